@@ -1,0 +1,5 @@
+//! The engine of localergm. It knows nothing of Python.
+
+pub mod error;
+
+pub mod random;
