@@ -1,0 +1,21 @@
+"""Networks that ship with the package."""
+
+from pathlib import Path
+
+from localergm.network import Network, read_network
+
+
+def sampson() -> Network:
+    """Liking among 18 novices in a New England monastery: 88 directed ties.
+
+    A tie means that one novice named the other at any of three points in time. `group` holds
+    Sampson's factions, `group3` and `group4` are later groupings, and `cloisterville` marks those
+    who had attended the minor seminary.
+
+    Collected by S. F. Sampson (1968), "A novitiate in a period of change: an experimental and
+    case study of relationships", PhD thesis, Cornell University.
+    """
+    folder = Path(__file__).parent
+    return read_network(
+        folder / "sampson_edges.csv", nodes=folder / "sampson_nodes.csv", directed=True
+    )

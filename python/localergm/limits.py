@@ -1,0 +1,17 @@
+"""The largest inputs accepted. Each is checked before the memory for it is allocated."""
+
+from localergm.errors import LocalErgmError
+
+MAX_NODES = 10_000_000
+MAX_TIES = 200_000_000
+MAX_MATRIX_NODES = 30_000  # For anything that holds a value for every pair of nodes.
+MAX_BLOCKS = 10_000
+MAX_FORMULA_LENGTH = 10_000  # Characters.
+MAX_DRAWS = 10_000_000  # Per chain.
+MAX_STORED_VALUES = 1_000_000_000  # Numbers in all the draws of one result.
+
+
+def check_limit(what: str, count: int, limit: int) -> None:
+    """Refuse a `count` of `what` (a plural, such as "nodes") that is above `limit`."""
+    if count > limit:
+        raise LocalErgmError(f"Too many {what}: {count:,}. The limit is {limit:,}.")

@@ -1,0 +1,83 @@
+"""The node table, and the positions of ids in it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from localergm.errors import LocalErgmError, listing, suggestion
+from localergm.limits import MAX_NODES, check_limit
+from localergm.network.tables import as_ids, as_table, column, distinct, is_pandas
+
+
+def node_table(ids: pl.Series, attributes: pl.DataFrame | None = None) -> pl.DataFrame:
+    """The table of `id`, as text, and the attributes. Every id must be there, once."""
+    check_limit("nodes", len(ids), MAX_NODES)
+    ids = as_ids(ids)
+    if ids.has_nulls():
+        raise LocalErgmError(f"Node {ids.is_null().arg_true()[0] + 1:,} has no id.")
+    if ids.n_unique() < len(ids):
+        repeated = ids.filter(ids.is_duplicated()).unique(maintain_order=True)
+        raise LocalErgmError(f"These node ids are repeated: {listing(repeated)}.")
+    columns = [ids, *([] if attributes is None else map(_attribute, attributes))]
+    names = distinct(["id", *(values.name for values in columns[1:])])
+    return pl.DataFrame(dict(zip(names, columns, strict=True)))
+
+
+def numbered_nodes(n_nodes: int, first: int = 0) -> pl.DataFrame:
+    """The table of nodes that have no names."""
+    check_limit("nodes", n_nodes, MAX_NODES)
+    return pl.select(id=pl.int_range(first, first + n_nodes).cast(pl.String))
+
+
+def given_nodes(nodes: Any, used: Sequence[pl.Series]) -> pl.DataFrame:
+    """The user's node table. `used` holds the ids that the ties name.
+
+    The id is the first column, unless that cannot be and one called `id` can.
+    """
+    if is_pandas(nodes) and nodes.index.name is None and nodes.index.dtype.kind == "O":
+        nodes = nodes.reset_index()
+    table = as_table(nodes, "nodes")
+    if table.width == 0:
+        raise LocalErgmError("The node table is empty. Its first column must hold the ids.")
+    key = table.columns[0]
+    named = next((name for name in table.columns if name.casefold() == "id"), key)
+    if named != key and not _identifies(table[key], used):
+        key = named if _identifies(table[named], used) else key
+    return node_table(table[key], table.drop(pl.nth(table.get_column_index(key))))
+
+
+def nodes_named_in(used: Sequence[pl.Series]) -> pl.DataFrame:
+    """The nodes that the ties name, in natural order (v2 before v10) whatever the row order."""
+    ids = pl.concat([values.unique().alias("id") for values in used]).unique()
+    name = pl.col("id")
+    number = name.cast(pl.Int64, strict=False)
+    stem = name.str.strip_chars_end("0123456789")
+    suffix = name.str.slice(stem.str.len_chars()).cast(pl.Int64, strict=False)
+    ordered = ids.to_frame().sort(number, stem, suffix, name, nulls_last=[True, *[False] * 3])
+    return node_table(ordered["id"])
+
+
+def positions(ids: pl.Series, known: pl.Series) -> NDArray[np.uint32]:
+    """The position of each of `ids` among the `known` ones, or an error that names the absent."""
+    found = ids.cast(pl.Enum(known), strict=False).to_physical()
+    if found.has_nulls():
+        absent = ids.filter(found.is_null()).unique(maintain_order=True)
+        hint = suggestion(absent[0], known) if len(known) <= 10_000 else ""
+        raise LocalErgmError(f"These ids are not in the node table: {listing(absent)}.{hint}")
+    return found.cast(pl.UInt32).to_numpy()
+
+
+def _identifies(candidate: pl.Series, used: Sequence[pl.Series]) -> bool:
+    ids = as_ids(candidate)
+    if ids.has_nulls() or ids.n_unique() < len(ids):
+        return False
+    return all(values.is_in(ids.implode()).all() for values in used)
+
+
+def _attribute(values: pl.Series) -> pl.Series:
+    if values.dtype == pl.Object:
+        values = column(values.name, values.to_list())
+    return values.fill_nan(None) if values.dtype.is_float() else values
