@@ -9,6 +9,7 @@ MAX_BLOCKS = 10_000
 MAX_FORMULA_LENGTH = 10_000  # Characters.
 MAX_DRAWS = 10_000_000  # Per chain.
 MAX_STORED_VALUES = 1_000_000_000  # Numbers in all the draws of one result.
+MAX_SAVED_BYTES = 32_000_000_000  # The unpacked contents of a saved file.
 
 
 def check_limit(what: str, count: int, limit: int) -> None:

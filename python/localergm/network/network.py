@@ -26,9 +26,11 @@ from localergm.network.ties import (
     sorted_unique,
 )
 from localergm.settings import whole_number
+from localergm.storage import Saveable, storable
 
 
-class Network:
+@storable
+class Network(Saveable):
     """An immutable binary network without loops, whose node ids are text.
 
     Args:
@@ -197,11 +199,7 @@ class Network:
 
     def with_edges(self, edge_index: ArrayLike) -> Self:
         """The same nodes and covariates with these pairs of positions as ties, none missing."""
-        pairs = np.asarray(edge_index).reshape(-1, 2)
-        if pairs.size and not 0 <= pairs.min() <= pairs.max() < self.n_nodes:
-            raise LocalErgmError(f"Node positions must be from 0 to {self.n_nodes - 1:,}.")
-        ties = Ties(self._nodes, *pairs.astype(np.uint32).T)
-        return self._of(self._nodes, clean(ties, self.directed, None, None), self._covariates)
+        return self._of(self._nodes, _at(self._nodes, edge_index, self.directed), self._covariates)
 
     def with_dyad_covariates(self, dyad_covariates: Mapping[str, Any]) -> Self:
         """The same network with these matrices added, for `edgecov`."""
@@ -249,6 +247,25 @@ class Network:
         for array in self._arrays():
             array.flags.writeable = False
 
+    def _to_fields(self) -> dict[str, Any]:
+        return {"nodes": self._nodes, **self._ties._asdict(), "dyad_covariates": self._covariates}
+
+    @classmethod
+    def _from_fields(
+        cls,
+        nodes: pl.DataFrame,
+        edge_index: Index,
+        missing_index: Index,
+        directed: bool,
+        cleaning: Cleaning,
+        dyad_covariates: dict[str, NDArray[np.float64]],
+    ) -> Self:
+        """The file may have been edited, so it passes the checks that any input does."""
+        nodes = node_table(nodes["id"], nodes.drop("id"))
+        edges, missing = (_at(nodes, index, directed) for index in (edge_index, missing_index))
+        ties = _with_missing(edges._replace(cleaning=cleaning), missing.edge_index, nodes)
+        return cls._of(nodes, ties, covariate_matrices(dyad_covariates, nodes["id"]))
+
     def _arrays(self) -> list[NDArray[Any]]:
         covariates = [self._covariates[name] for name in sorted(self._covariates)]
         return [self.edge_index, self.missing_index, *covariates]
@@ -285,3 +302,12 @@ def _with_missing(cleaned: Cleaned, pairs: Index, nodes: pl.DataFrame) -> Cleane
         first, second = nodes["id"].gather(key_pairs(both)[0])
         raise LocalErgmError(f"The pair {first!r}, {second!r} is both a tie and missing.")
     return cleaned._replace(missing_index=key_pairs(keys))
+
+
+def _at(nodes: pl.DataFrame, index: ArrayLike, directed: bool) -> Cleaned:
+    """The ties between these pairs of node positions."""
+    pairs = np.asarray(index).reshape(-1, 2)
+    if pairs.size and not 0 <= pairs.min() <= pairs.max() < nodes.height:
+        raise LocalErgmError(f"Node positions must be from 0 to {nodes.height - 1:,}.")
+    tails, heads = pairs.astype(np.uint32).T
+    return clean(Ties(nodes, tails, heads), directed, None, None)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError
 from localergm.limits import MAX_TIES, check_limit
+from localergm.storage import storable
 
 Index = NDArray[np.uint32]
 Keys = NDArray[np.uint64]
@@ -40,6 +41,7 @@ class Ties:
         )
 
 
+@storable
 class Cleaning(NamedTuple):
     """What was changed to make the input a simple binary graph."""
 
@@ -50,6 +52,7 @@ class Cleaning(NamedTuple):
     threshold: float = 0.0
     one_sided: int = 0
     symmetrize: str | None = None
+    notes: tuple[str, ...] = ()  # How a file was read.
 
 
 class Cleaned(NamedTuple):
