@@ -7,6 +7,7 @@ MAX_TIES = 200_000_000
 MAX_MATRIX_NODES = 30_000  # For anything that holds a value for every pair of nodes.
 MAX_BLOCKS = 10_000
 MAX_FORMULA_LENGTH = 10_000  # Characters.
+MAX_STATISTICS = 5_000  # In one formula.
 MAX_DRAWS = 10_000_000  # Per chain.
 MAX_STORED_VALUES = 1_000_000_000  # Numbers in all the draws of one result.
 MAX_SAVED_BYTES = 32_000_000_000  # The unpacked contents of a saved file.
