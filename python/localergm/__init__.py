@@ -4,6 +4,15 @@ from localergm import datasets as datasets
 from localergm._core import __version__ as __version__
 from localergm.errors import LocalErgmError as LocalErgmError
 from localergm.formula import statistics as statistics
+from localergm.models.blocks import Dirichlet as Dirichlet
+from localergm.models.blocks import StickBreaking as StickBreaking
+from localergm.models.ergm import ERGM as ERGM
+from localergm.models.local_ergm import LocalERGM as LocalERGM
+from localergm.models.priors import Gamma as Gamma
+from localergm.models.priors import Normal as Normal
+from localergm.models.priors import Priors as Priors
+from localergm.models.priors import Uniform as Uniform
+from localergm.models.priors import Wishart as Wishart
 from localergm.network import Network as Network
 from localergm.network import read_network as read_network
 from localergm.storage import load as load

@@ -1,0 +1,1 @@
+"""Models: small immutable descriptions whose verbs run them on a network."""

@@ -1,0 +1,96 @@
+"""The model with local dependence."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from localergm.errors import LocalErgmError
+from localergm.models.base import Model, check_formula, require_network
+from localergm.models.blocks import Blocks, Dirichlet, StickBreaking
+from localergm.models.bound import BoundModel, SizeScaling
+from localergm.models.priors import Priors
+from localergm.network import Network
+from localergm.settings import whole_number
+from localergm.storage import storable
+
+
+@storable
+@dataclass(frozen=True)
+class LocalERGM(Model):
+    """An ERGM inside each block, and independent dyads between (Schweinberger and Handcock 2015).
+
+    Attributes:
+        within: The terms inside a block, of any dependence.
+        between: Dyad-independent terms between blocks, or None if no such tie can occur.
+        blocks: A prior on latent blocks, or the name of a node column that holds observed ones.
+            A null in that column is inferred among the observed labels.
+        pooling: `"partial"` gives each block its own parameters under a common Gaussian.
+            `"complete"` gives all blocks the same ones, with `priors.mean` as their prior.
+        size_scaling: `"offset"` adds -log(size) to a block's coefficient of edges and +log(size)
+            to that of mutual. `"log"` multiplies its parameters by log(size).
+        priors: The priors and hyperpriors.
+        max_out_degree: The most ties that a node may send. It needs observed blocks and
+            `between=None`.
+    """
+
+    within: str
+    between: str | None = "edges"
+    blocks: StickBreaking | Dirichlet | str = field(default=StickBreaking())
+    pooling: Literal["partial", "complete"] = "partial"
+    size_scaling: SizeScaling = None
+    priors: Priors = field(default=Priors())
+    max_out_degree: int | None = None
+
+    def __post_init__(self) -> None:
+        check_formula("within", self.within)
+        if self.between is not None:
+            check_formula("between", self.between, between=True)
+        if not isinstance(self.blocks, StickBreaking | Dirichlet | str):
+            raise LocalErgmError(
+                "blocks must be le.StickBreaking(max_blocks), le.Dirichlet(n_blocks) or the name "
+                f"of a node column, not {self.blocks!r}."
+            )
+        _check_choice("pooling", self.pooling, ("partial", "complete"))
+        _check_choice("size_scaling", self.size_scaling, (None, "offset", "log"))
+        if not isinstance(self.priors, Priors):
+            raise LocalErgmError(f"priors must be an le.Priors, not {self.priors!r}.")
+        if self.max_out_degree is not None:
+            self._check_degree_cap()
+
+    def _check_degree_cap(self) -> None:
+        cap = whole_number("max_out_degree", self.max_out_degree, 1, 2**31)
+        object.__setattr__(self, "max_out_degree", cap)
+        if self.between is not None or not isinstance(self.blocks, str):
+            raise LocalErgmError(
+                "max_out_degree needs observed blocks and between=None. Otherwise the cap is "
+                "shared between a node's ties inside and outside its block, which would tie blocks "
+                "together and break local dependence. le.ERGM takes it on any directed network."
+            )
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.blocks, str):
+            blocks = f"blocks {self.blocks}"
+        elif isinstance(self.blocks, Dirichlet):
+            blocks = f"{self.blocks.n_blocks} blocks"
+        else:
+            most = self.blocks.max_blocks
+            blocks = "latent blocks" if most is None else f"up to {most} blocks"
+        return f"LocalERGM: {self.within}, {blocks}"
+
+    def bind(self, net: Network, blocks: Blocks | None = None) -> BoundModel:
+        """The model on the nodes of `net`, with `blocks` in place of its own if they are given."""
+        return BoundModel(
+            require_network(net),
+            self.within,
+            self.between,
+            blocks or Blocks.of(net, self.blocks),
+            self.priors,
+            self.pooling == "complete",
+            self.size_scaling,
+            self.max_out_degree,
+        )
+
+
+def _check_choice(name: str, value: object, choices: tuple[str | None, ...]) -> None:
+    if not isinstance(value, str | None) or value not in choices:
+        raise LocalErgmError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
