@@ -13,7 +13,7 @@ from localergm.errors import LocalErgmError
 from localergm.network import display, graphs
 from localergm.network.edge_lists import Weight, edge_list_ties
 from localergm.network.matrices import adjacency_ties, covariate_matrices
-from localergm.network.nodes import given_nodes, numbered_nodes, positions
+from localergm.network.nodes import given_nodes, node_table, numbered_nodes, positions
 from localergm.network.ties import (
     Cleaned,
     Cleaning,
