@@ -15,4 +15,8 @@ from localergm.models.priors import Uniform as Uniform
 from localergm.models.priors import Wishart as Wishart
 from localergm.network import Network as Network
 from localergm.network import read_network as read_network
+from localergm.predict import Comparison as Comparison
+from localergm.predict import Predictive as Predictive
+from localergm.predict import Simulation as Simulation
+from localergm.predict import compare as compare
 from localergm.storage import load as load

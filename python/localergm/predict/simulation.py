@@ -1,0 +1,64 @@
+"""Networks simulated at given coefficients."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import overload
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from localergm.network import Network
+from localergm.predict.display import Tabulated
+from localergm.predict.predictive import Predictive
+
+
+class Networks(Sequence[Network]):
+    """Networks on the nodes of `net`, each built when it is asked for."""
+
+    def __init__(
+        self, net: Network, n_draws: int, edge_index_of: Callable[[int], NDArray[np.uint32]]
+    ) -> None:
+        self._net, self._draws, self._edge_index_of = net, range(n_draws), edge_index_of
+
+    def __len__(self) -> int:
+        return len(self._draws)
+
+    @overload
+    def __getitem__(self, index: int) -> Network: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Network]: ...
+    def __getitem__(self, index: int | slice) -> Network | list[Network]:
+        if isinstance(index, slice):
+            return [self[draw] for draw in self._draws[index]]
+        return self._net.with_edges(self._edge_index_of(self._draws[operator.index(index)]))
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} simulated networks of {self._net.n_nodes:,} nodes>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Simulation(Tabulated):
+    """Draws from a model at fixed coefficients.
+
+    Attributes:
+        statistics: A row for each draw and a column for each statistic of the whole graph.
+        networks: The networks, as a lazy sequence.
+        seed: The seed that repeats these draws.
+        blocks: For a `LocalERGM`, a (draw, node) array of each node's block.
+        notes: What a reader should know before relying on the draws.
+    """
+
+    statistics: pl.DataFrame
+    networks: Sequence[Network]
+    seed: int
+    blocks: NDArray[np.generic] | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def summary(self) -> pl.DataFrame:
+        """The mean, standard deviation and quantiles of each statistic."""
+        return Predictive("", self.statistics, {}).summary().drop("observed", "p_value", "rmsd")
+
+    def _heading(self) -> str:
+        return f"{len(self.networks):,} simulated networks (seed {self.seed})"
