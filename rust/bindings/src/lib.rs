@@ -2,11 +2,15 @@
 
 use pyo3::prelude::*;
 
+mod partition;
+
 mod runtime;
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+
+    partition::register(module)?;
 
     Ok(())
 }
