@@ -1,3 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
 __version__: str
 
 def find_blocks(

@@ -17,8 +17,11 @@ fn starts_are_good_and_differ() {
     assert!(starts.iter().collect::<BTreeSet<_>>().len() >= 4);
     for labels in &starts {
         assert!(labels.iter().all(|&label| label < 5));
-        let inside = edges.iter().filter(|[a, b]| labels[*a as usize] == labels[*b as usize]);
-        assert!(2 * inside.count() > edges.len());
+        let together = |[tail, head]: [u32; 2]| labels[tail as usize] == labels[head as usize];
+        let pairs = (0..18).flat_map(|tail| (0..tail).map(move |head| [tail, head]));
+        let inside = edges.iter().filter(|&&pair| together(pair)).count() as f64;
+        let density = inside / pairs.filter(|&pair| together(pair)).count() as f64;
+        assert!(density > 1.3 * edges.len() as f64 / 153.0, "{labels:?} has density {density}");
     }
 }
 
