@@ -1,3 +1,5 @@
+from typing import Any, final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,3 +18,15 @@ def find_blocks(
     seed: int,
     threads: int,
 ) -> NDArray[np.uint32]: ...
+
+@final
+class Terms:
+    def __new__(
+        cls,
+        specs: list[dict[str, Any]],
+        n_nodes: int,
+        directed: bool,
+        size_scaling: str | None = None,
+        max_out_degree: int | None = None,
+    ) -> Terms: ...
+    def statistics(self, edge_index: NDArray[np.uint32]) -> NDArray[np.float64]: ...

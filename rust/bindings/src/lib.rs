@@ -5,10 +5,12 @@ use pyo3::prelude::*;
 mod partition;
 
 mod runtime;
+mod terms;
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<terms::Terms>()?;
 
     partition::register(module)?;
 

@@ -1,7 +1,12 @@
 //! The engine of localergm. It knows nothing of Python.
 
+pub mod dyadic;
 pub mod error;
+pub mod graph;
+pub mod numeric;
 
 pub mod partition;
 
 pub mod random;
+pub mod simulate;
+pub mod terms;

@@ -1,0 +1,141 @@
+//! `_core.Terms`: the term specifications of a formula, read into the engine.
+
+use std::sync::Arc;
+
+use localergm_core::error::{Error, require};
+use localergm_core::graph::Side::{In, Mutual, Out};
+use localergm_core::graph::{Graph, Tie};
+use localergm_core::terms::{
+    self, Count, Covariate, Ends, Motif, Shape, SizeScaling, Statistic, Term,
+};
+use numpy::{Element, PyArray1, PyReadonlyArray2, PyReadonlyArrayDyn};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::runtime::raise;
+
+/// The rows of an (m, 2) array, checked to be pairs of distinct nodes below `n_nodes`.
+pub fn read_ties(array: &PyReadonlyArray2<'_, u32>, n_nodes: usize) -> PyResult<Vec<Tie>> {
+    let array = array.as_array();
+    require(array.ncols() == 2, "ties need two columns").map_err(raise)?;
+    let ties: Vec<Tie> = array.rows().into_iter().map(|row| [row[0], row[1]]).collect();
+    let valid =
+        ties.iter().all(|&[tail, head]| tail != head && (tail.max(head) as usize) < n_nodes);
+    require(valid, "a tie is a loop, or names a node that the network lacks").map_err(raise)?;
+    Ok(ties)
+}
+
+/// The entries of an array, in row-major order.
+pub fn flat<T: Element + Copy>(array: &Bound<'_, PyAny>) -> PyResult<Vec<T>> {
+    Ok(array.extract::<PyReadonlyArrayDyn<'_, T>>()?.as_array().iter().copied().collect())
+}
+
+pub fn unknown(what: &str, word: &str) -> PyErr {
+    raise(Error::Invalid(format!("unknown {what}: {word}")))
+}
+
+fn read_statistic(spec: &Bound<'_, PyDict>, n_nodes: usize) -> PyResult<Statistic> {
+    let item = |key: &str| spec.as_any().get_item(key);
+    let word = |key: &str| item(key)?.extract::<String>();
+    let ends = |key: &str| match word(key)?.as_str() {
+        "both" | "total" => Ok(Ends::Both),
+        "out" => Ok(Ends::Tail),
+        "in" => Ok(Ends::Head),
+        other => Err(unknown("end", other)),
+    };
+    let sides = || match word("type")?.as_str() {
+        "OTP" => Ok((Out, In)),
+        "ITP" => Ok((In, Out)),
+        "OSP" => Ok((Out, Out)),
+        "ISP" => Ok((In, In)),
+        "RTP" => Ok((Mutual, Mutual)),
+        other => Err(unknown("type", other)),
+    };
+    let counted = |count: Count| {
+        let value: f64 = item("value")?.extract()?;
+        let shape = match word("shape")?.as_str() {
+            "equal" => Shape::Equal(value as usize),
+            "at_least" => Shape::AtLeast(value as usize),
+            "choose" => Shape::Choose(value as usize),
+            "geometric" => Shape::Geometric(value),
+            "curved" => Shape::Curved(value),
+            other => return Err(unknown("shape", other)),
+        };
+        let scale = spec.get_item("scale")?.map_or(Ok(1.0), |scale| scale.extract())?;
+        Ok(Statistic::Count { count, shape, scale })
+    };
+    let (codes, columns) = (|| flat(&item("codes")?), || flat(&item("columns")?));
+    let (values, width) = (|| flat(&item("values")?), || item("width")?.extract());
+    Ok(Statistic::Covariate(match word("kind")?.as_str() {
+        "edges" => return Ok(Statistic::Edges),
+        "asymmetric" => return Ok(Statistic::Asymmetric),
+        "triangle" => return Ok(Statistic::Triangle),
+        "mutual" => return Ok(Statistic::Motif(Motif::Mutual)),
+        "ttriple" => return Ok(Statistic::Motif(Motif::Transitive)),
+        "ctriple" => return Ok(Statistic::Motif(Motif::Cyclic)),
+        "degree" => return counted(Count::Degree(ends("of")?)),
+        "esp" => return counted(Count::Edgewise(sides()?)),
+        "dsp" => return counted(Count::Dyadwise(sides()?)),
+        "match" => Covariate::Match { codes: codes()?, columns: columns()?, width: width()? },
+        "mix" => Covariate::Mix {
+            codes: codes()?,
+            columns: columns()?,
+            levels: item("columns")?.len()?,
+            width: width()?,
+        },
+        "factor" => Covariate::Factor { codes: codes()?, ends: ends("end")?, width: width()? },
+        "covariate" => Covariate::Numeric { values: values()?, ends: ends("end")? },
+        "absdiff" => Covariate::Difference {
+            values: values()?,
+            power: item("power")?.extract()?,
+            shift: item("shift")?.extract()?,
+        },
+        "edgecov" => Covariate::Matrix { values: values()?, size: n_nodes },
+        other => return Err(unknown("term", other)),
+    }))
+}
+
+#[pyclass(frozen, module = "localergm._core")]
+pub struct Terms(pub Arc<terms::Terms>);
+
+#[pymethods]
+impl Terms {
+    #[new]
+    #[pyo3(signature = (specs, n_nodes, directed, size_scaling=None, max_out_degree=None))]
+    fn new(
+        specs: Vec<Bound<'_, PyDict>>,
+        n_nodes: usize,
+        directed: bool,
+        size_scaling: Option<&str>,
+        max_out_degree: Option<usize>,
+    ) -> PyResult<Self> {
+        let read = |spec: &Bound<'_, PyDict>| {
+            let offset = spec.get_item("offset")?.map_or(Ok(None), |fixed| fixed.extract())?;
+            Ok(Term { statistic: read_statistic(spec, n_nodes)?, offset })
+        };
+        let listed = specs.iter().map(read).collect::<PyResult<Vec<Term>>>()?;
+        let mut terms = terms::Terms::new(n_nodes, directed, listed).map_err(raise)?;
+        terms.max_out_degree = max_out_degree;
+        terms.size_scaling = match size_scaling {
+            None => None,
+            Some("offset") => Some(SizeScaling::Offset),
+            Some("log") => Some(SizeScaling::Log),
+            Some(other) => return Err(unknown("size scaling", other)),
+        };
+        Ok(Self(Arc::new(terms)))
+    }
+
+    fn statistics<'py>(
+        &self,
+        py: Python<'py>,
+        edge_index: PyReadonlyArray2<'py, u32>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let terms = &self.0;
+        let ties = read_ties(&edge_index, terms.n_nodes)?;
+        let sufficient = py.detach(|| {
+            let nodes: Vec<u32> = (0..terms.n_nodes as u32).collect();
+            terms.sufficient(&Graph::from_ties(terms.n_nodes, terms.directed, &ties), &nodes)
+        });
+        Ok(PyArray1::from_slice(py, &sufficient[..terms.n_statistics()]))
+    }
+}

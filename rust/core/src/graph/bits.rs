@@ -1,0 +1,111 @@
+//! Adjacency as rows of bits: counting shared partners is an AND and a popcount.
+
+use super::{Adjacency, Neighbours, Side, WORD};
+
+/// With `ONE_WORD` the graph has at most 64 nodes, and the loops over words compile away.
+#[derive(Debug, Clone, PartialEq)]
+pub struct BitGraph<const ONE_WORD: bool> {
+    size: usize,
+    words: usize,
+    /// Where the rows of incoming ties start. An undirected graph shares one set of rows.
+    incoming: usize,
+    directed: bool,
+    bits: Vec<u64>,
+}
+
+impl<const ONE_WORD: bool> BitGraph<ONE_WORD> {
+    pub fn empty(size: usize, directed: bool) -> Self {
+        let words = size.div_ceil(WORD).max(1);
+        assert!(!ONE_WORD || words == 1);
+        let incoming = if directed { size * words } else { 0 };
+        Self { size, words, incoming, directed, bits: vec![0; incoming + size * words] }
+    }
+
+    #[inline(always)]
+    fn words(&self) -> usize {
+        if ONE_WORD { 1 } else { self.words }
+    }
+
+    #[inline(always)]
+    fn word(&self, (side, node): Neighbours, word: usize) -> u64 {
+        let at = node * self.words() + word;
+        match side {
+            Side::Out => self.bits[at],
+            Side::In => self.bits[self.incoming + at],
+            Side::Mutual => self.bits[at] & self.bits[self.incoming + at],
+        }
+    }
+
+    #[inline(always)]
+    fn position(&self, row: usize, column: usize) -> usize {
+        if ONE_WORD { row } else { row * self.words + column / WORD }
+    }
+}
+
+impl BitGraph<true> {
+    pub fn with_isolate(&self) -> Self {
+        let mut grown = Self::empty(self.size + 1, self.directed);
+        grown.bits[..self.size].copy_from_slice(&self.bits[..self.size]);
+        grown.bits[grown.incoming..][..self.size].copy_from_slice(&self.bits[self.incoming..]);
+        grown
+    }
+}
+
+#[inline(always)]
+fn for_each_bit(mut bits: u64, word: usize, visit: &mut impl FnMut(usize)) {
+    while bits != 0 {
+        visit(word * WORD + bits.trailing_zeros() as usize);
+        bits &= bits - 1;
+    }
+}
+
+impl<const ONE_WORD: bool> Adjacency for BitGraph<ONE_WORD> {
+    #[inline(always)]
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    #[inline(always)]
+    fn directed(&self) -> bool {
+        self.directed
+    }
+
+    #[inline(always)]
+    fn has(&self, tail: usize, head: usize) -> bool {
+        self.bits[self.position(tail, head)] >> (head % WORD) & 1 == 1
+    }
+
+    #[inline(always)]
+    fn set(&mut self, tail: usize, head: usize, present: bool) {
+        let (forward, backward) = (self.position(tail, head), self.position(head, tail));
+        let flip = u64::from(self.has(tail, head) != present);
+        self.bits[forward] ^= flip << (head % WORD);
+        self.bits[self.incoming + backward] ^= flip << (tail % WORD);
+    }
+
+    #[inline(always)]
+    fn degree(&self, of: Neighbours) -> usize {
+        self.shared(of, of)
+    }
+
+    #[inline(always)]
+    fn for_each(&self, of: Neighbours, visit: impl FnMut(usize)) {
+        self.for_each_shared(of, of, visit);
+    }
+
+    #[inline(always)]
+    fn for_each_shared(&self, a: Neighbours, b: Neighbours, mut visit: impl FnMut(usize)) {
+        for word in 0..self.words() {
+            for_each_bit(self.word(a, word) & self.word(b, word), word, &mut visit);
+        }
+    }
+
+    #[inline(always)]
+    fn shared(&self, a: Neighbours, b: Neighbours) -> usize {
+        let mut count = 0;
+        for word in 0..self.words() {
+            count += (self.word(a, word) & self.word(b, word)).count_ones() as usize;
+        }
+        count
+    }
+}

@@ -1,0 +1,81 @@
+//! Measuring how many sweeps a block's chain needs to forget where it started.
+
+use super::{Halt, Sampler};
+use crate::graph::{Adjacency, Graph};
+use crate::numeric::{dot, largest};
+use crate::random::Rng;
+
+/// A run is long enough to trust once it spans this many autocorrelation times.
+const SPANS: f64 = 16.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Mixing {
+    /// The integrated autocorrelation time of the slowest statistic, in sweeps.
+    pub time: f64,
+    /// The sweeps until nine tenths of the start's own ties had been forgotten.
+    pub transient: usize,
+    /// Whether the run was long enough for these figures to be trusted.
+    pub settled: bool,
+}
+
+impl Mixing {
+    /// The sweeps after which a draw keeps about a twentieth of its correlation with the start.
+    pub fn sweeps(self) -> f64 {
+        (1.5 * self.time).max(self.transient as f64)
+    }
+}
+
+/// Geyer's (1992) initial positive sequence estimate; 1 for independent or constant draws.
+pub fn autocorrelation_time(series: &[f64]) -> f64 {
+    let mean = series.iter().sum::<f64>() / series.len() as f64;
+    let centred: Vec<f64> = series.iter().map(|value| value - mean).collect();
+    let variance = dot(&centred, &centred);
+    if variance <= 1e-20 * dot(series, series) {
+        return 1.0;
+    }
+    let pairs = (0..series.len() / 2)
+        .map(|pair| dot(&centred, &centred[2 * pair..]) + dot(&centred, &centred[2 * pair + 1..]));
+    (2.0 * pairs.take_while(|&sum| sum > 0.0).sum::<f64>() / variance - 1.0).max(1.0)
+}
+
+impl Sampler<'_> {
+    /// Runs the chain from `graph` until its mixing can be judged, or for about `most_sweeps`.
+    pub fn measure(
+        &mut self,
+        graph: &mut Graph,
+        most_sweeps: usize,
+        rng: &mut Rng,
+    ) -> Result<Mixing, Halt> {
+        let (terms, nodes) = (self.block.terms, self.block.nodes);
+        let start = graph.ties();
+        let mut kept = vec![start.len() as f64];
+        let mut series = vec![Vec::new(); terms.tie_column() + 1];
+        let mut length = 48;
+        loop {
+            for index in series[0].len()..length {
+                self.step(graph, index, rng)?;
+                series
+                    .iter_mut()
+                    .zip(terms.sufficient(graph, nodes))
+                    .for_each(|(column, value)| column.push(value));
+                kept.push(
+                    start.iter().filter(|&&[i, j]| graph.has(i as usize, j as usize)).count()
+                        as f64,
+                );
+            }
+            let settled_from = length / 4;
+            let time =
+                largest(series.iter().map(|column| autocorrelation_time(&column[settled_from..])));
+            let level = kept[length / 2..].iter().sum::<f64>() / kept[length / 2..].len() as f64;
+            let transient = kept
+                .iter()
+                .position(|ties| ties - level <= 0.1 * (kept[0] - level))
+                .unwrap_or(length);
+            let settled = length as f64 >= SPANS * time && 2 * transient <= settled_from;
+            if settled || length >= most_sweeps {
+                return Ok(Mixing { time, transient, settled });
+            }
+            length *= 2;
+        }
+    }
+}

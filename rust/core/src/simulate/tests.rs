@@ -1,0 +1,145 @@
+use std::sync::atomic::AtomicBool;
+
+use super::{Block, Halt, Limits, Path, Sampler, sparse};
+use crate::graph::{Adjacency, Graph, ListGraph, Side};
+use crate::numeric::{Vector, dot};
+use crate::random::{Rng, stream};
+use crate::terms::testing::*;
+use crate::terms::{Count, Ends, Motif, Shape, Statistic, Terms};
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+const UNLIMITED: Limits = Limits { most_ties: usize::MAX, stop: &NEVER };
+
+fn cases() -> Vec<(Terms, Vec<f64>)> {
+    use Statistic::{Edges, Triangle};
+    let [mutual, transitive, cyclic] = Motif::ALL.map(Statistic::Motif);
+    let stars = count(Count::Degree(Ends::Both), Shape::Choose(2));
+    let two_paths = count(Count::Dyadwise((Side::Out, Side::In)), Shape::Curved(0.5));
+    let mut capped = model(4, true, [Edges, mutual.clone()]);
+    capped.max_out_degree = Some(2);
+    let independent = |size, directed| {
+        model(size, directed, covariates(size, directed).into_iter().chain([Edges]))
+    };
+    let coefficients = vec![0.5, -1.0, 0.8, -0.6, 0.7, -0.5, 0.9, 1.0, -1.5];
+    vec![
+        (model(6, false, [Edges, Triangle]), vec![-2.0, 1.5]),
+        (model(6, false, [Edges, gwesp(), same_parity(6)]), vec![-2.5, 1.0, 1.0]),
+        (
+            model(6, false, [Edges, stars, isolates(), two_paths.clone()]),
+            vec![-3.0, 0.4, -0.5, 0.3, 0.8],
+        ),
+        (model(4, true, [Edges, mutual.clone(), transitive]), vec![-2.0, 1.0, 0.6]),
+        (
+            model(4, true, [Edges, mutual.clone(), gwesp(), same_parity(4)]),
+            vec![-2.5, 1.5, 0.8, 0.5],
+        ),
+        (model(4, true, [Edges, cyclic, two_paths]), vec![-2.0, 1.0, 0.4, 0.2]),
+        (capped, vec![0.5, 1.0]),
+        (independent(5, false), coefficients.clone()),
+        (
+            model(4, true, covariates(4, true).into_iter().chain([Edges, mutual])),
+            [coefficients, vec![2.0]].concat(),
+        ),
+    ]
+}
+
+/// Checks the means of the statistics, and of their squares, under repeated `update`.
+fn check(start: fn(usize, bool) -> Graph, update: impl Fn(&mut Sampler, &mut Graph, &mut Rng)) {
+    for (case, (terms, theta)) in cases().iter().enumerate() {
+        let nodes: Vec<u32> = (0..terms.n_nodes as u32).collect();
+        let energy = terms.energy(theta, nodes.len());
+        let mut sampler = Sampler::new(Block { terms, energy: &energy, nodes: &nodes }, UNLIMITED);
+        let (mut graph, mut rng) = (start(nodes.len(), terms.directed), stream(3, case as u64));
+        let draw = |_| {
+            update(&mut sampler, &mut graph, &mut rng);
+            terms.sufficient(&graph, &nodes)
+        };
+        let draws: Vec<Vector> = (0..60_000).map(draw).collect();
+        let all = all_sufficient(terms, &nodes);
+        let log_z = log_normalizer(&all, &energy.natural);
+        for (column, power) in
+            (0..terms.n_statistics()).flat_map(|column| [(column, 1), (column, 2)])
+        {
+            let exact = all
+                .iter()
+                .map(|s| (dot(&energy.natural, s) - log_z).exp() * s[column].powi(power))
+                .sum();
+            let series: Vec<f64> = draws.iter().map(|s| s[column].powi(power)).collect();
+            assert_mean(&format!("case {case}, column {column}^{power}"), &series, exact);
+        }
+    }
+}
+
+fn empty(size: usize, directed: bool) -> Graph {
+    Graph::empty(size, directed, 0)
+}
+
+#[test]
+fn dense_sweeps_match_enumeration() {
+    check(empty, |sampler, graph, rng| sampler.sweep(graph, rng).unwrap());
+}
+
+#[test]
+fn jumps_match_enumeration() {
+    check(empty, |sampler, graph, rng| sampler.jump(graph, rng).unwrap());
+}
+
+#[test]
+fn runs_match_enumeration() {
+    check(empty, |sampler, graph, rng| sampler.run(graph, 2, rng).unwrap());
+}
+
+#[test]
+fn updates_of_listed_dyads_match_enumeration() {
+    check(empty, |sampler, graph, rng| {
+        sampler.update(graph, &dyads(graph.size(), graph.directed()), rng)
+    });
+}
+
+#[test]
+fn sparse_sweeps_match_enumeration() {
+    check(
+        |size, directed| Graph::Lists(ListGraph::empty(size, directed)),
+        |sampler, graph, rng| {
+            sparse::sweep(graph, sampler.block, &sparse::row_odds(sampler.block), UNLIMITED, rng)
+                .unwrap();
+        },
+    );
+}
+
+#[test]
+fn annealing_is_unbiased_both_ways() {
+    for (case, (terms, theta)) in
+        cases().iter().enumerate().filter(|(_, (terms, _))| terms.max_out_degree.is_none())
+    {
+        let nodes: Vec<u32> = (0..terms.n_nodes as u32).collect();
+        let energy = terms.energy(theta, nodes.len());
+        let log_z = log_normalizer(&all_sufficient(terms, &nodes), &energy.natural);
+        let mut sampler = Sampler::new(Block { terms, energy: &energy, nodes: &nodes }, UNLIMITED);
+        let (path, mut rng) = (Path { stages: 8, sweeps: 2 }, stream(4, case as u64));
+        let (mut forward, mut backward) = (Vec::new(), Vec::new());
+        for _ in 0..10_000 {
+            forward.push((sampler.log_normalizer(path, &mut rng) - log_z).exp());
+            let mut graph = empty(nodes.len(), terms.directed);
+            sampler.run(&mut graph, 30, &mut rng).unwrap();
+            backward.push((log_z - sampler.log_normalizer_from(&mut graph, path, &mut rng)).exp());
+        }
+        assert_mean(&format!("case {case}, forward"), &forward, 1.0);
+        assert_mean(&format!("case {case}, backward"), &backward, 1.0);
+    }
+}
+
+#[test]
+fn a_large_block_finds_its_dense_phase_or_reports_it() {
+    let terms = model(120, false, [Statistic::Edges, Statistic::Triangle]);
+    let (nodes, energy) = ((0..120).collect::<Vec<u32>>(), terms.energy(&[-4.0, 0.5], 120));
+    let block = Block { terms: &terms, energy: &energy, nodes: &nodes };
+    let mut graph = empty(120, false);
+    let limited = Limits { most_ties: 1000, stop: &NEVER };
+    assert_eq!(
+        Sampler::new(block, limited).run(&mut graph, 8, &mut stream(5, 0)),
+        Err(Halt::Exploded)
+    );
+    Sampler::new(block, UNLIMITED).run(&mut graph, 8, &mut stream(5, 0)).unwrap();
+    assert_eq!(graph.n_ties(), 120 * 119 / 2);
+}

@@ -1,0 +1,166 @@
+//! A model at fixed coefficients, folded so that the cost of a tie's log odds does not grow with
+//! the number of terms: all terms on one count share one table.
+
+use super::parameters::FORBIDDING;
+use super::{Count, Ends, Motif, Terms};
+use crate::graph::Adjacency;
+use crate::numeric::Vector;
+
+#[derive(Debug, Clone)]
+pub struct Energy {
+    pub natural: Vector,
+    /// What every tie adds to the log density.
+    pub tie: f64,
+    /// The coefficient of each of `Motif::ALL`.
+    pub motifs: [f64; 3],
+    pub tables: Vec<(Count, Vec<f64>)>,
+}
+
+impl Terms {
+    /// The model of a block of `size` nodes under the free parameters `theta`.
+    pub fn energy(&self, theta: &[f64], size: usize) -> Energy {
+        self.energy_of(self.natural(theta, size), size)
+    }
+
+    pub fn energy_of(&self, natural: Vector, size: usize) -> Energy {
+        let tie = self.tie_columns.iter().map(|&column| natural[column]).sum();
+        let mut motifs = [0.0; 3];
+        for &(motif, column, weight) in &self.motifs {
+            motifs[motif as usize] += weight * natural[column];
+        }
+        let mut tables = Vec::new();
+        for term in self.counts.iter().filter(|term| natural[term.column] != 0.0) {
+            add_table(&mut tables, term.count, size, |count| {
+                natural[term.column] * term.table[count]
+            });
+        }
+        for (index, term) in self.curved.iter().enumerate() {
+            add_table(&mut tables, term.count, size, |count| {
+                natural[self.histogram_column(index, count)]
+            });
+        }
+        if let Some(most) = self.max_out_degree {
+            let count = Count::Degree(if self.directed { Ends::Tail } else { Ends::Both });
+            // Steeper than an infinite coefficient, so that the cap holds against one.
+            add_table(&mut tables, count, size, |degree| {
+                -100.0 * FORBIDDING * degree.saturating_sub(most) as f64
+            });
+        }
+        Energy { natural, tie, motifs, tables }
+    }
+}
+
+fn add_table(
+    tables: &mut Vec<(Count, Vec<f64>)>,
+    count: Count,
+    size: usize,
+    value: impl Fn(usize) -> f64,
+) {
+    match tables.iter_mut().find(|(other, _)| *other == count) {
+        Some((_, table)) => table.iter_mut().enumerate().for_each(|(k, entry)| *entry += value(k)),
+        None => tables.push((count, (0..count.most(size) + 2).map(value).collect())),
+    }
+}
+
+impl Energy {
+    pub fn mutual(&self) -> f64 {
+        self.motifs[Motif::Mutual as usize]
+    }
+
+    /// Whether ties depend on other dyads than their own.
+    pub fn is_dependent(&self) -> bool {
+        self.closes_triples() || !self.tables.is_empty()
+    }
+
+    fn closes_triples(&self) -> bool {
+        self.motifs[Motif::Transitive as usize] != 0.0 || self.motifs[Motif::Cyclic as usize] != 0.0
+    }
+
+    /// Whether a tie's odds depend on the neighbours that its ends have in common.
+    pub fn looks_at_partners(&self) -> bool {
+        self.closes_triples()
+            || self.tables.iter().any(|(count, _)| matches!(count, Count::Edgewise(_)))
+    }
+
+    /// The log odds of a tie between two network nodes, apart from what other ties add.
+    #[inline(always)]
+    pub fn base(&self, terms: &Terms, tail: u32, head: u32) -> f64 {
+        let mut base = self.tie;
+        terms.for_each_covariate(tail, head, |column, value| base += self.natural[column] * value);
+        base
+    }
+
+    /// What the other ties add to the log odds of the tie from `i` to `j`.
+    #[inline(always)]
+    pub fn change(&self, graph: &impl Adjacency, i: usize, j: usize) -> f64 {
+        let mut change = 0.0;
+        for (motif, coefficient) in Motif::ALL.into_iter().zip(self.motifs) {
+            if coefficient != 0.0 {
+                change += coefficient * motif.change(graph, graph.directed(), i, j) as f64;
+            }
+        }
+        for (count, table) in &self.tables {
+            change += count.change(graph, table, i, j);
+        }
+        change
+    }
+
+    /// The log odds of the tie from `i` to `j`, given the rest of a graph on the network's `nodes`.
+    #[inline(always)]
+    pub fn log_odds(
+        &self,
+        terms: &Terms,
+        graph: &impl Adjacency,
+        nodes: &[u32],
+        i: usize,
+        j: usize,
+    ) -> f64 {
+        self.base(terms, nodes[i], nodes[j]) + self.change(graph, i, j)
+    }
+
+    /// The part of the log density that comes from dependence between dyads.
+    #[inline(always)]
+    pub fn dependence(&self, graph: &impl Adjacency) -> f64 {
+        let mut total = 0.0;
+        for motif in [Motif::Transitive, Motif::Cyclic] {
+            if self.motifs[motif as usize] != 0.0 {
+                total += self.motifs[motif as usize] * motif.total(graph) as f64;
+            }
+        }
+        for (count, table) in &self.tables {
+            count.for_each_unit(graph, |count, units| total += units * table[count]);
+        }
+        total
+    }
+
+    /// About the mean of `dependence` under independent dyads; see `Motif::expected`.
+    pub fn expected_dependence(
+        &self,
+        size: usize,
+        directed: bool,
+        density: f64,
+        mutual: f64,
+    ) -> f64 {
+        let triples = [Motif::Transitive, Motif::Cyclic].map(|motif| {
+            self.motifs[motif as usize] * motif.expected(size as f64, directed, density, mutual)
+        });
+        let counts = self
+            .tables
+            .iter()
+            .map(|(count, table)| count.expected(table, size, directed, density, mutual));
+        triples.into_iter().chain(counts).sum()
+    }
+
+    /// What an isolate adds to the log density of a graph of `size` other nodes.
+    pub fn isolate(&self, size: usize, directed: bool) -> f64 {
+        self.tables
+            .iter()
+            .map(|(count, table)| count.units_of_isolate(size, directed) * table[0])
+            .sum()
+    }
+
+    /// A bound on `change` for nodes that are far apart; see `Count::distant_bound`.
+    pub fn distant_bound(&self, most_ties: usize) -> f64 {
+        self.tables.iter().map(|(count, table)| count.distant_bound(table, most_ties)).sum()
+    }
+}

@@ -1,0 +1,89 @@
+//! From the free parameters to the natural coefficients of a block, and back by the chain rule.
+
+use smallvec::smallvec;
+
+use super::shape::geometric;
+use super::{Coefficient, SizeScaling, Terms};
+use crate::numeric::Vector;
+
+/// Stands in for an infinite coefficient: no draw can outweigh it, and zero times it is zero.
+pub const FORBIDDING: f64 = 1e6;
+
+fn finite(coefficient: f64) -> f64 {
+    if coefficient.is_infinite() { FORBIDDING.copysign(coefficient) } else { coefficient }
+}
+
+impl Terms {
+    fn size_multiplier(&self, size: usize) -> f64 {
+        if self.size_scaling == Some(SizeScaling::Log) { (size.max(1) as f64).ln() } else { 1.0 }
+    }
+
+    /// The natural coefficients of a block of `size` nodes.
+    pub fn natural(&self, theta: &[f64], size: usize) -> Vector {
+        let multiplier = self.size_multiplier(size);
+        let offset = self.size_scaling == Some(SizeScaling::Offset);
+        let log_size = if offset { (size.max(1) as f64).ln() } else { 0.0 };
+        let counts = self.curved.iter().map(|term| term.count.most(size) + 2).max().unwrap_or(0);
+        let mut natural: Vector = smallvec![0.0; self.histogram_column(0, counts)];
+        for (value, column) in natural.iter_mut().zip(&self.columns) {
+            *value = column.size_offset * log_size
+                + match column.coefficient {
+                    Coefficient::Free(parameter) => multiplier * finite(theta[parameter]),
+                    Coefficient::Fixed(fixed) => finite(fixed),
+                    Coefficient::Curved => 0.0,
+                };
+        }
+        for (index, term) in self.curved.iter().enumerate() {
+            let coefficient = multiplier * term.scale * finite(theta[term.parameter]);
+            for (count, (weight, _)) in
+                geometric(theta[term.parameter + 1]).take(counts).enumerate()
+            {
+                natural[self.histogram_column(index, count)] = coefficient * weight;
+            }
+        }
+        natural
+    }
+
+    /// The gradient in `theta` of `dot(natural(theta, size), sufficient)`.
+    pub fn score(&self, theta: &[f64], size: usize, sufficient: &[f64]) -> Vector {
+        let multiplier = self.size_multiplier(size);
+        let mut score: Vector = smallvec![0.0; self.n_parameters];
+        for (value, column) in sufficient.iter().zip(&self.columns) {
+            if let Coefficient::Free(parameter) = column.coefficient {
+                score[parameter] = multiplier * value;
+            }
+        }
+        for (index, term) in self.curved.iter().enumerate() {
+            let histogram =
+                sufficient.iter().skip(self.histogram_column(index, 0)).step_by(self.curved.len());
+            for (units, (weight, slope)) in histogram.zip(geometric(theta[term.parameter + 1])) {
+                let units = multiplier * term.scale * units;
+                score[term.parameter] += units * weight;
+                score[term.parameter + 1] += units * slope * theta[term.parameter];
+            }
+        }
+        score
+    }
+
+    /// The parameters that are decays, each with its starting value.
+    pub fn decays(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.curved.iter().map(|term| (term.parameter + 1, term.starting_decay))
+    }
+
+    /// `coefficient` for every parameter but the decays, which take their starting values.
+    pub fn constant_theta(&self, coefficient: f64) -> Vector {
+        let mut theta: Vector = smallvec![coefficient; self.n_parameters];
+        self.decays().for_each(|(parameter, start)| theta[parameter] = start);
+        theta
+    }
+
+    /// `natural` without the terms that make dyads depend on each other.
+    pub fn independent_part(&self, natural: &[f64]) -> Vector {
+        let mut part = Vector::from_slice(natural);
+        part[self.tie_column() + 1..].fill(0.0);
+        self.counts.iter().for_each(|term| part[term.column] = 0.0);
+        let triples = self.motifs.iter().filter(|(motif, ..)| *motif != super::Motif::Mutual);
+        triples.for_each(|&(_, column, _)| part[column] = 0.0);
+        part
+    }
+}

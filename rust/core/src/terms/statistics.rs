@@ -1,0 +1,93 @@
+//! The sufficient statistics of a graph, and the change that one tie makes to them.
+
+use multiversion::multiversion;
+use smallvec::smallvec;
+
+use super::Terms;
+use super::counts::Effect;
+use crate::graph::{Adjacency, Graph};
+use crate::numeric::Vector;
+use crate::with_graph;
+
+#[inline]
+fn add_at(vector: &mut Vector, column: usize, value: f64) {
+    if vector.len() <= column {
+        vector.resize(column + 1, 0.0);
+    }
+    vector[column] += value;
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn sufficient<G: Adjacency>(terms: &Terms, graph: &G, nodes: &[u32]) -> Vector {
+    let mut totals: Vector = smallvec![0.0; terms.tie_column() + 1];
+    let ties = graph.n_ties() as f64;
+    terms.tie_columns.iter().for_each(|&column| totals[column] = ties);
+    if !terms.is_exchangeable() {
+        graph.for_each_tie(|i, j| {
+            terms.for_each_covariate(nodes[i], nodes[j], |column, value| totals[column] += value)
+        });
+    }
+    for &(motif, column, weight) in &terms.motifs {
+        totals[column] += weight * motif.total(graph) as f64;
+    }
+    for term in &terms.counts {
+        let mut total = 0.0;
+        term.count.for_each_unit(graph, |count, units| total += units * term.table[count]);
+        totals[term.column] = total;
+    }
+    for (index, term) in terms.curved.iter().enumerate() {
+        term.count.for_each_unit(graph, |count, units| {
+            add_at(&mut totals, terms.histogram_column(index, count), units)
+        });
+    }
+    totals
+}
+
+impl Terms {
+    /// The sufficient vector of `graph`, whose node `i` is node `nodes[i]` of the network. Its
+    /// first `n_statistics` entries are the statistics that users see.
+    pub fn sufficient(&self, graph: &Graph, nodes: &[u32]) -> Vector {
+        with_graph!(graph, graph => sufficient(self, graph, nodes))
+    }
+
+    /// Calls `add(column, value)` with what the covariates add for a tie between network nodes.
+    #[inline(always)]
+    pub fn for_each_covariate(&self, tail: u32, head: u32, mut add: impl FnMut(usize, f64)) {
+        for (term, first) in &self.covariates {
+            term.for_each_value(tail as usize, head as usize, |column, value| {
+                add(first + column, value)
+            });
+        }
+    }
+
+    /// Writes to `change` the sufficient vector with the tie from `i` to `j`, less that without.
+    #[inline(always)]
+    pub fn change(
+        &self,
+        graph: &impl Adjacency,
+        nodes: &[u32],
+        (i, j): (usize, usize),
+        change: &mut Vector,
+    ) {
+        change.clear();
+        change.resize(self.tie_column() + 1, 0.0);
+        self.tie_columns.iter().for_each(|&column| change[column] = 1.0);
+        self.for_each_covariate(nodes[i], nodes[j], |column, value| change[column] += value);
+        for &(motif, column, weight) in &self.motifs {
+            change[column] += weight * motif.change(graph, self.directed, i, j) as f64;
+        }
+        for term in &self.counts {
+            change[term.column] = term.count.change(graph, &term.table, i, j);
+        }
+        for (index, term) in self.curved.iter().enumerate() {
+            let mut add = |count, units| add_at(change, self.histogram_column(index, count), units);
+            term.count.for_each_effect(graph, i, j, |effect| match effect {
+                Effect::Appears(count) => add(count, 1.0),
+                Effect::Rises(count) => {
+                    add(count, -1.0);
+                    add(count + 1, 1.0);
+                }
+            });
+        }
+    }
+}
