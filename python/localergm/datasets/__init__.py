@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from localergm.network import Network, read_network
+import polars as pl
+
+from localergm.network import Network
 
 
 def sampson() -> Network:
@@ -16,6 +18,7 @@ def sampson() -> Network:
     case study of relationships", PhD thesis, Cornell University.
     """
     folder = Path(__file__).parent
-    return read_network(
-        folder / "sampson_edges.csv", nodes=folder / "sampson_nodes.csv", directed=True
+    edges, nodes = (
+        pl.read_csv(Path(folder, f"sampson_{part}.csv").read_bytes()) for part in ("edges", "nodes")
     )
+    return Network(edges, nodes, directed=True)

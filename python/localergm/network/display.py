@@ -54,7 +54,7 @@ def cleaning_notes(cleaning: Cleaning) -> list[str]:
         f"Symmetrized {_count(cleaning.one_sided, 'one-sided pair')} by the rule "
         f"{cleaning.symmetrize!r}.": cleaning.one_sided,
     }
-    return [note for note, count in notes.items() if count]
+    return [*cleaning.notes, *(note for note, count in notes.items() if count)]
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,7 +1,7 @@
 """Read a table with a row for each tie."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -20,7 +20,7 @@ SOURCE_WORDS = ("source", "from", "sender", "ego", "tail", "src", "nominator", "
 TARGET_WORDS = ("target", "to", "receiver", "alter", "head", "dst", "nominee", "destination")
 TARGET_WORDS += ("recipient", "dest")
 WEIGHT_WORDS = ("weight", "weights", "value", "strength", "count", "frequency", "freq", "tie", "w")
-_ID_WORDS = {"id", "ids", "name", "node", "vertex", "label"}
+ID_WORDS = {"id", "ids", "name", "node", "vertex", "label"}
 
 
 def words(name: str) -> list[str]:
@@ -33,8 +33,8 @@ def column_called(names: Iterable[str], known: Iterable[str]) -> str | None:
     """The column that the earliest of the `known` words names, alone or beside a word like id."""
     stems: dict[str, str] = {}
     for name in sorted(names, key=lambda name: "id" not in words(name)):
-        stems.setdefault(" ".join(word for word in words(name) if word not in _ID_WORDS), name)
-        stems[name.casefold()] = name
+        stems.setdefault(" ".join(word for word in words(name) if word not in ID_WORDS), name)
+        stems[" ".join(words(name))] = name
     return next((stems[word] for word in known if word in stems), None)
 
 
@@ -76,8 +76,12 @@ def edge_list_ties(
     source: str | None = None,
     target: str | None = None,
     weight: Weight = None,
+    also: Sequence[pl.Series] = (),
 ) -> tuple[Ties, NDArray[np.uint32]]:
-    """The ties of an edge list, and the (m, 2) positions of the `missing` pairs."""
+    """The ties of an edge list, and the (m, 2) positions of the `missing` pairs.
+
+    Without `nodes`, the nodes are those that the pairs or `also` name.
+    """
     table, unknown = _pairs(edges, "edges"), _pairs(() if missing is None else missing, "missing")
     ends = end_columns(table.columns, source, target)
     weights = tie_weights(table, [name for name in table.columns if name not in ends], weight)
@@ -85,7 +89,7 @@ def edge_list_ties(
     unknown_ends = ends if set(ends) <= set(unknown.columns) else None
     for name in unknown_ends or end_columns(unknown.columns, None, None):
         used.append(_end(unknown[name], "missing"))
-    known = nodes_named_in(used) if nodes is None else given_nodes(nodes, used)
+    known = nodes_named_in([*used, *also]) if nodes is None else given_nodes(nodes, used)
     found = positions(pl.concat(used), known["id"])
     tails, heads, rest = np.split(found, [table.height, 2 * table.height])
     return Ties(known, tails, heads, weights), rest.reshape(2, -1).T

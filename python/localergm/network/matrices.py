@@ -11,28 +11,38 @@ from numpy.typing import NDArray
 from localergm.errors import LocalErgmError, listing
 from localergm.limits import MAX_MATRIX_NODES, MAX_TIES, check_limit
 from localergm.network.nodes import node_table, numbered_nodes, positions
-from localergm.network.tables import as_ids, as_numbers, as_table, column, is_pandas, unnamed
+from localergm.network.tables import (
+    as_ids,
+    as_numbers,
+    as_table,
+    column,
+    is_pandas,
+    stacked,
+    unnamed,
+)
 from localergm.network.ties import Ties, pair_keys
 
 Matrix = NDArray[Any]
 
 
-def adjacency_ties(matrix: Any) -> tuple[Ties, bool]:
-    """The ties of a dense or sparse matrix or a data frame, and whether it names its nodes."""
+def adjacency_ties(matrix: Any) -> Ties:
+    """The ties of a dense or sparse matrix or a data frame."""
     if hasattr(matrix, "tocoo"):
         nodes = numbered_nodes(_side(matrix.shape))
         check_limit("ties", matrix.nnz, MAX_TIES)
         entries = matrix.tocoo(copy=True)
         entries.sum_duplicates()
         entries.eliminate_zeros()
-        return entry_ties(nodes, entries.row, entries.col, entries.data), False
-    values, ids = square_matrix(matrix)
-    nodes = numbered_nodes(len(values)) if ids is None else node_table(ids)
-    return matrix_ties(nodes, values), ids is not None
+        return replace(entry_ties(nodes, entries.row, entries.col, entries.data), named=False)
+    return matrix_ties(*square_matrix(matrix), first=0)
 
 
-def matrix_ties(nodes: pl.DataFrame, values: Matrix) -> Ties:
-    """The ties of a square array. Half a matrix, with the other half blank, is undirected."""
+def matrix_ties(values: Matrix, ids: pl.Series | None, first: int = 1) -> Ties:
+    """The ties of a square array. Without `ids`, the nodes are numbered from `first`.
+
+    Half a matrix, with the other half blank, is undirected.
+    """
+    nodes = numbered_nodes(len(values), first) if ids is None else node_table(ids)
     check_limit("ties", int(np.count_nonzero(values)), MAX_TIES)
     tails, heads = np.nonzero(values)
     ties = entry_ties(nodes, tails, heads, values[tails, heads])
@@ -42,8 +52,8 @@ def matrix_ties(nodes: pl.DataFrame, values: Matrix) -> Ties:
         if n_pairs > 1 and (blank & half).sum() == n_pairs and ties.directed:
             filled = tails[~half], heads[~half]
             kept = entry_ties(nodes, *filled, values[filled])
-            return replace(kept, directed=False, both_directions=False)
-    return ties
+            ties = replace(kept, directed=False, both_directions=False)
+    return replace(ties, named=ids is not None)
 
 
 def entry_ties(nodes: pl.DataFrame, rows: Matrix, columns: Matrix, values: Matrix) -> Ties:
@@ -92,23 +102,33 @@ def labelled_matrix(
 ) -> tuple[Matrix, pl.Series | None]:
     """The cells as numbers, with columns matched to rows by name, and the ids if there are any."""
     side = _dense_side(cells.shape)
-    values = np.empty((side, side), order="F")
-    for position, cell_column in enumerate(cells):
-        numbers, bad = as_numbers(cell_column)
-        bad_rows = [row for row in bad.arg_true().head(2) if row != position] if bad.any() else []
-        if bad_rows:
-            raise LocalErgmError(
-                f"Row {bad_rows[0] + 1}, column {position + 1} of the matrix holds "
-                f"{cell_column[bad_rows[0]]!r}, which is not a number."
-            )
-        values[:, position] = numbers.to_numpy()
+    same_type = len(set(cells.dtypes)) == 1
+    parts = [as_numbers(values) for values in ([stacked(cells)] if same_type else cells)]
+    values, bad = (
+        np.concatenate([part[at].to_numpy() for part in parts] or [[]]).reshape(side, side).T
+        for at in (0, 1)
+    )
+    np.fill_diagonal(bad, False)  # People mark it with x or a dash.
+    if bad.any():
+        row, position = map(int, np.argwhere(bad)[0])
+        raise LocalErgmError(
+            f"Row {row + 1}, column {position + 1} of the matrix holds {cells[row, position]!r}, "
+            "which is not a number."
+        )
+    return align_columns(values, rows, columns)
+
+
+def align_columns(
+    values: Matrix, rows: pl.Series | None, columns: pl.Series | None
+) -> tuple[Matrix, pl.Series | None]:
+    """The matrix with its columns in the order of its rows, and the ids if there are any."""
     if rows is None or columns is None:
         return values, columns if rows is None else as_ids(rows)
     rows, columns = node_table(rows)["id"], node_table(columns)["id"]
     unmatched = rows.filter(~rows.is_in(columns.implode()))
     if unmatched.is_empty():
         return values[:, positions(rows, columns)], rows
-    if not _same_but_for_spelling(rows, columns):
+    if not same_but_for_spelling(rows, columns):
         raise LocalErgmError(
             "The rows and columns of a matrix must name the same nodes, but these rows have no "
             f"column: {listing(unmatched)}."
@@ -149,7 +169,7 @@ def _in_node_order(values: Matrix, names: pl.Series | None, ids: pl.Series) -> M
     return values
 
 
-def _same_but_for_spelling(rows: pl.Series, columns: pl.Series) -> bool:
+def same_but_for_spelling(rows: pl.Series, columns: pl.Series) -> bool:
     """Whether the columns are the rows as R respells them (X7, Ann.Lee), or only count them."""
 
     def stem(names: pl.Series) -> pl.Series:

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from localergm.errors import LocalErgmError
-from localergm.network import display, graphs
+from localergm.network import display, export, graphs
 from localergm.network.edge_lists import Weight, edge_list_ties
 from localergm.network.matrices import adjacency_ties, covariate_matrices
 from localergm.network.nodes import given_nodes, node_table, numbered_nodes, positions
@@ -25,6 +25,7 @@ from localergm.network.ties import (
     pair_keys,
     sorted_unique,
 )
+from localergm.paths import PathName
 from localergm.settings import whole_number
 from localergm.storage import Saveable, storable
 
@@ -92,7 +93,7 @@ class Network(Saveable):
         if missing is not None:
             unknown = edge_list_ties((), ties.nodes, missing)[1]
             cleaned = _with_missing(cleaned, unknown, ties.nodes)
-        return cls._of(ties.nodes, cleaned, {})
+        return cls._of(ties.nodes, cleaned, covariate_matrices(ties.covariates, ties.nodes["id"]))
 
     @classmethod
     def empty(cls, n_nodes: int, *, directed: bool) -> Self:
@@ -142,9 +143,9 @@ class Network(Saveable):
         Rows send ties and NaN is a missing tie. Left to itself, a symmetric matrix is undirected.
         `nodes` is matched by id where the matrix has names, and otherwise by position.
         """
-        ties, named = adjacency_ties(a)
+        ties = adjacency_ties(a)
         if nodes is not None:
-            ties = with_node_table(ties, nodes, named)
+            ties = with_node_table(ties, nodes)
         return cls._from_ties(ties, directed, threshold, symmetrize)
 
     @property
@@ -214,6 +215,13 @@ class Network(Saveable):
         """An igraph `Graph` with the node attributes, and the ids as `name`."""
         return graphs.to_igraph(self)
 
+    def to_csv(self, path: PathName, nodes: PathName | None = None) -> None:
+        """Write the ties to `path` and the node table to `nodes`, as `read_network` reads them.
+
+        A missing tie has an empty weight. Without `nodes`, each isolate is alone on a line.
+        """
+        export.write_csv(self, path, nodes)
+
     def summary(self) -> str:
         """The network's size and attributes, and what was changed in reading it."""
         return display.summary_text(self)
@@ -275,11 +283,11 @@ class Network(Saveable):
         return pl.DataFrame({"source": ids.gather(index[:, 0]), "target": ids.gather(index[:, 1])})
 
 
-def with_node_table(ties: Ties, nodes: Any, named: bool = True) -> Ties:
+def with_node_table(ties: Ties, nodes: Any) -> Ties:
     """Ties on the user's node table, which sets the order and adds to the attributes."""
     own = ties.nodes
-    table = given_nodes(nodes, [own["id"]] if named else [])
-    if not named:
+    table = given_nodes(nodes, [own["id"] if ties.named else own["id"].clear()])
+    if not ties.named:
         if table.height != own.height:
             raise LocalErgmError(
                 f"The matrix has no names, so the node table needs a row for each of its "
@@ -289,7 +297,14 @@ def with_node_table(ties: Ties, nodes: Any, named: bool = True) -> Ties:
     moved = positions(own["id"], table["id"])
     kept = own[["id", *(name for name in own.columns if name not in table.columns)]]
     table = table.join(kept, on="id", how="left", maintain_order="left")
-    return replace(ties, nodes=table, tails=moved[ties.tails], heads=moved[ties.heads])
+    order = np.ix_(*[np.argsort(moved)] * 2)
+    return replace(
+        ties,
+        nodes=table,
+        tails=moved[ties.tails],
+        heads=moved[ties.heads],
+        covariates={name: values[order] for name, values in ties.covariates.items()},
+    )
 
 
 def _with_missing(cleaned: Cleaned, pairs: Index, nodes: pl.DataFrame) -> Cleaned:

@@ -1,6 +1,7 @@
 """The node table, and the positions of ids in it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,11 @@ from localergm.errors import LocalErgmError, listing, suggestion
 from localergm.limits import MAX_NODES, check_limit
 from localergm.network.tables import as_ids, as_table, column, distinct, is_pandas
 
+ID_COLUMNS = ("id", "node id", "name", "node", "vertex", "vertex names", "label")
+ROW_NUMBER_COLUMNS = ("", "unnamed: 0", "index", "row", "#")
 
-def node_table(ids: pl.Series, attributes: pl.DataFrame | None = None) -> pl.DataFrame:
+
+def node_table(ids: pl.Series, attributes: Iterable[pl.Series] | None = None) -> pl.DataFrame:
     """The table of `id`, as text, and the attributes. Every id must be there, once."""
     check_limit("nodes", len(ids), MAX_NODES)
     ids = as_ids(ids)
@@ -32,21 +36,39 @@ def numbered_nodes(n_nodes: int, first: int = 0) -> pl.DataFrame:
     return pl.select(id=pl.int_range(first, first + n_nodes).cast(pl.String))
 
 
-def given_nodes(nodes: Any, used: Sequence[pl.Series]) -> pl.DataFrame:
-    """The user's node table. `used` holds the ids that the ties name.
-
-    The id is the first column, unless that cannot be and one called `id` can.
-    """
+def user_table(nodes: Any) -> pl.DataFrame:
+    """What the user gave as `nodes`, as a table. A pandas index of text holds the ids."""
     if is_pandas(nodes) and nodes.index.name is None and nodes.index.dtype.kind == "O":
-        nodes = nodes.reset_index()
+        nodes = nodes.reset_index(names="")
     table = as_table(nodes, "nodes")
     if table.width == 0:
         raise LocalErgmError("The node table is empty. Its first column must hold the ids.")
-    key = table.columns[0]
-    named = next((name for name in table.columns if name.casefold() == "id"), key)
-    if named != key and not _identifies(table[key], used):
-        key = named if _identifies(table[named], used) else key
-    return node_table(table[key], table.drop(pl.nth(table.get_column_index(key))))
+    return table
+
+
+def given_nodes(nodes: Any, used: Sequence[pl.Series]) -> pl.DataFrame:
+    """The user's node table. `used` holds the ids that the ties name."""
+    table = user_table(nodes)
+    key = id_column(table, used)
+    return node_table(table[key], (values for values in table if values.name not in (key, "")))
+
+
+def id_column(table: pl.DataFrame, used: Sequence[pl.Series]) -> str:
+    """The first column, unless it is plainly no id and another is called id or the like."""
+    first, *others = table.columns
+    by_spelling = {re.sub(r"[\W_]+", " ", name.casefold()): name for name in reversed(others)}
+    named = [by_spelling[name] for name in ID_COLUMNS if name in by_spelling]
+    if not named:
+        return first
+    sample = pl.concat([values.head(10_000) for values in used]).unique()
+
+    def fits(name: str) -> bool:
+        ids = as_ids(table[name])
+        found = sample.is_in(ids.implode()).sum()
+        return bool(2 * found >= len(sample) and 2 * ids.n_unique() > len(ids))
+
+    order = [*named, first] if first.casefold() in ROW_NUMBER_COLUMNS else [first, *named]
+    return next(filter(fits, order), first)
 
 
 def nodes_named_in(used: Sequence[pl.Series]) -> pl.DataFrame:
@@ -68,13 +90,6 @@ def positions(ids: pl.Series, known: pl.Series) -> NDArray[np.uint32]:
         hint = suggestion(absent[0], known) if len(known) <= 10_000 else ""
         raise LocalErgmError(f"These ids are not in the node table: {listing(absent)}.{hint}")
     return found.cast(pl.UInt32).to_numpy()
-
-
-def _identifies(candidate: pl.Series, used: Sequence[pl.Series]) -> bool:
-    ids = as_ids(candidate)
-    if ids.has_nulls() or ids.n_unique() < len(ids):
-        return False
-    return all(values.is_in(ids.implode()).all() for values in used)
 
 
 def _attribute(values: pl.Series) -> pl.Series:

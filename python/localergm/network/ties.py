@@ -1,6 +1,6 @@
 """Reduce ties as they were given to those of a simple binary graph, and count what changed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Literal, NamedTuple
 
@@ -28,6 +28,18 @@ class Ties:
     directed: bool | None = None  # What the source says, if it can tell.
     # Whether a pair that is not listed is thereby said to have no tie in that direction.
     both_directions: bool = False
+    named: bool = True  # False if the ids only count the rows of a matrix.
+    covariates: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    def unweighted(self) -> "Ties":
+        """These ties, with weight 1 for each that is not missing."""
+        weights = self.weights
+        return (
+            self
+            if weights is None
+            else replace(self, weights=np.where(np.isnan(weights), np.nan, 1))
+        )
 
     def mirrored(self, rows: NDArray[np.bool_]) -> "Ties":
         """These ties, and the reverse of those in `rows`."""
@@ -76,7 +88,11 @@ def clean(
     listed = pair_keys(ties.tails, ties.heads, ordered)
     edges = sorted_unique(listed[present])
     missing = np.setdiff1d(sorted_unique(listed[unknown]), edges, assume_unique=True)
-    cleaning = cleaning._replace(repeats=int(present.sum()) - len(edges))
+    cleaning = cleaning._replace(repeats=int(present.sum()) - len(edges), notes=ties.notes)
+    if ties.weights is not None:
+        valued = present & (ties.weights != 1)
+        keys = pair_keys(ties.tails[valued], ties.heads[valued], directed)
+        cleaning = cleaning._replace(valued=len(sorted_unique(keys)))
     if ordered and not directed:
         edges, missing, one_sided = _symmetrize(edges, missing, symmetrize, ties.nodes["id"])
         cleaning = cleaning._replace(one_sided=one_sided, symmetrize=symmetrize)
@@ -146,7 +162,6 @@ def _binarize(
     present = above & ~loop
     cleaning = Cleaning(
         loops=int((above & loop).sum()),
-        valued=int((present & (weights != 1)).sum()),
         below_threshold=int(((weights <= cut) & (weights != 0) & ~loop).sum()),
         threshold=cut,
     )

@@ -1,0 +1,69 @@
+"""Read a node table from a grid."""
+
+import polars as pl
+
+from localergm.errors import LocalErgmError
+from localergm.network.edge_lists import column_called
+from localergm.network.nodes import ID_COLUMNS, id_column
+from localergm.network.readers.grid import Grid, filled, ids_as_typed, is_number, is_numeric
+from localergm.network.readers.headers import refuse_unnamed_cells, under_header
+from localergm.network.tables import MISSING_WORDS, typed_table, unguarded
+
+
+def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:
+    """The node table, with its id first and typed attributes. `used` holds the ties' ids."""
+    if grid.height == 0:
+        raise LocalErgmError("It is empty.")
+    grid = grid.without_footer()
+    start, has_header = _first_row(grid, used)
+    body = grid.rows(start)
+    if has_header:
+        body = under_header(body)
+        refuse_unnamed_cells(body)
+    cells = body.cells
+    candidates = cells.select(unguarded(ids_as_typed(values)) for values in cells)
+    key = id_column(candidates, [used])
+    if cells[key].has_nulls():
+        raise LocalErgmError(f"Line {body.lines[cells[key].is_null().arg_true()[0]]} has no id.")
+    rest = [name for name in cells.columns if name not in (key, "")]
+    return pl.DataFrame([candidates[key].alias("id"), *typed_table(cells[rest])])
+
+
+def _first_row(grid: Grid, used: pl.Series) -> tuple[int, bool]:
+    """Where the table starts, below any title, and whether it starts with a header."""
+    top = grid.top()
+    is_node = [row[0] is not None and row[0] in used for row in top]
+    above = top[: is_node.index(True)] if any(is_node) else top
+    widest = max(len(filled(row)) for row in top[len(above) :] or top)
+    for start, row in enumerate(above):
+        if len(filled(row)) >= widest - 1 and column_called(filled(row), ID_COLUMNS):
+            return start, True
+    gaps = [at for at in range(1, min(len(above) + 1, len(top))) if grid.after_gap(at)]
+    start = gaps[0] if gaps and any(is_node) and _is_preamble(grid, gaps[0], is_node) else 0
+    while start < len(above) - 1 and len(filled(top[start])) < widest - (top[start][0] is None):
+        start += 1
+    if is_node[start] or is_number(top[start][0]):
+        return start, False
+    if widest > 1 and len(filled(top[start])) == 1 and start + 1 < len(top) and top[start][0]:
+        return start + 1, False  # A title, and no header.
+    return start, not _resembles_rest(grid.rows(start))
+
+
+def _is_preamble(grid: Grid, gap: int, is_node: list[bool]) -> bool:
+    """Whether the rows above a blank one are a title, as a header follows or they are narrow."""
+    if len(filled(grid.row(gap - 1))) == 1 and grid.width > 1:
+        return True
+    follows = not is_node[gap] and not is_number(grid.row(gap)[0])
+    return follows and not _resembles_rest(grid.rows(gap))
+
+
+def _resembles_rest(grid: Grid) -> bool:
+    """Whether the first row's attributes are values like those below, and not their names."""
+    pairs = [
+        (cell, values)
+        for cell, values in zip(grid.row(0)[1:], grid.cells[1:, 1:], strict=False)
+        if cell is not None and cell not in MISSING_WORDS
+    ]
+    if any(is_numeric(values) and not is_number(cell) for cell, values in pairs):
+        return False
+    return any(is_number(cell) or cell in values for cell, values in pairs)

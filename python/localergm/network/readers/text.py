@@ -1,0 +1,50 @@
+"""Turn a file into text."""
+
+import gzip
+import unicodedata
+import zlib
+from pathlib import Path
+
+from localergm.errors import LocalErgmError
+from localergm.limits import MAX_FILE_BYTES, check_limit
+
+
+def file_bytes(file: Path) -> bytes:
+    """The contents of a file, unpacked if its name ends in .gz."""
+    check_limit("bytes in a file", file.stat().st_size, MAX_FILE_BYTES)
+    if file.suffix.casefold() != ".gz":
+        return file.read_bytes()
+    try:
+        with gzip.open(file) as stream:
+            check_limit("unpacked bytes", stream.seek(MAX_FILE_BYTES + 1), MAX_FILE_BYTES)
+            stream.seek(0)
+            return stream.read()
+    except (OSError, EOFError, zlib.error) as error:
+        raise LocalErgmError(f"It is not a whole gzip file ({error}).") from error
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
+    """The text, with one kind of line end, space and accent, and a note on a guessed encoding."""
+    from bs4.dammit import UnicodeDammit
+
+    notes: tuple[str, ...] = ()
+    if encoding is None:
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+        if decoded.contains_replacement_characters or not used.startswith(("utf", "windows-1252")):
+            raise LocalErgmError("It is not text, or its encoding must be named with encoding=.")
+        if used == "windows-1252":
+            notes = ("Read the text as Windows-1252. If accents look wrong, give encoding=.",)
+    else:
+        try:
+            text = data.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise LocalErgmError(f"It is not text in encoding={encoding!r} ({error}).") from error
+    if "\0" in text:
+        raise LocalErgmError(
+            "It holds NUL characters, so it is not text, or its encoding must be named, as in "
+            "encoding='utf-16-le'."
+        )
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    text = text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
+    return unicodedata.normalize("NFC", text), notes
