@@ -12,6 +12,8 @@ MAX_FORMULA_LENGTH = 10_000  # Characters.
 MAX_STATISTICS = 5_000  # In one formula.
 MAX_DRAWS = 10_000_000  # Per chain.
 MAX_STORED_VALUES = 1_000_000_000  # Numbers in all the draws of one result.
+MAX_DRAWN_NODES = 100_000  # In the widget's and Matplotlib's picture of a network.
+MAX_DRAWN_TIES = 1_000_000
 MAX_SAVED_BYTES = 32_000_000_000  # The unpacked contents of a saved file.
 
 

@@ -12,11 +12,12 @@ from localergm.predict.display import Tabulated
 from localergm.predict.predictive import Predictive
 from localergm.settings import resolve_seed
 from localergm.storage import Saveable, storable
+from localergm.widgets import PredictiveViews
 
 
 @storable
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Tabulated, Saveable):
+class Comparison(Tabulated, PredictiveViews, Saveable):
     """`predictives` maps the name of each model to its `Predictive`."""
 
     predictives: dict[str, Predictive]

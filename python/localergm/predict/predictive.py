@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from localergm.errors import LocalErgmError, listing, suggestion
 from localergm.predict.display import Tabulated
 from localergm.storage import Saveable, storable
+from localergm.widgets import PredictiveViews
 
 Floats = NDArray[np.float64]
 
@@ -26,7 +27,7 @@ class Distribution:
 
 @storable
 @dataclass(frozen=True, eq=False, repr=False)
-class Predictive(Tabulated, Saveable):
+class Predictive(Tabulated, PredictiveViews, Saveable):
     """Networks drawn from a prior, a posterior or an estimate, as their statistics.
 
     Attributes:

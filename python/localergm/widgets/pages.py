@@ -1,0 +1,90 @@
+"""Which figures each kind of result has.
+
+Results are read by their attributes, so that a posterior or an estimate of any model will do.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from localergm.limits import MAX_DRAWN_NODES, MAX_DRAWN_TIES
+from localergm.widgets import Labels, fit_figures, predictive_figures
+from localergm.widgets.page import Page, Table, Trace, chosen
+
+if TYPE_CHECKING:
+    from localergm.predict import Predictive
+
+MOST_TRACES = 100
+
+
+def predictives_of(result: Any) -> dict[str, Predictive]:
+    return getattr(result, "predictives", None) or {result.name: result}
+
+
+def predictive_page(result: Any, statistics: Labels = None) -> Page:
+    predictives = predictives_of(result)
+    histograms = predictive_figures.histograms(predictives, statistics)
+    summary = result.summary()
+    swept = "max_blocks" in summary
+    if len(predictives) > 1:
+        title = f"Predictive check of {len(predictives)} models"
+    else:
+        title = f"Predictive check: {next(iter(predictives))}"
+    return Page(
+        title,
+        list(result.notes),
+        sweep=predictive_figures.curves(summary, histograms.shown) if swept else None,
+        histograms=histograms,
+        fit=predictive_figures.fit(predictives),
+        tables=[Table.of("Predicted statistics", summary)],
+    )
+
+
+def memberships_of(fit: Any) -> pl.DataFrame | None:
+    return fit.memberships() if getattr(fit, "has_blocks", False) else None
+
+
+def fit_page(fit: Any, parameters: Labels = None) -> Page:
+    net, summary, memberships = fit.network, fit.summary(), memberships_of(fit)
+    sampled = hasattr(fit, "label_free")
+    notices = list(fit.notes)
+    tables = [Table.of("Parameters", summary)]
+    if memberships is not None:
+        tables.append(Table.of("Memberships", memberships))
+
+    graph = partitions = None
+    if net.n_nodes > MAX_DRAWN_NODES or net.n_edges > MAX_DRAWN_TIES:
+        notices.append(
+            f"The network is not drawn: the limit is {MAX_DRAWN_NODES:,} nodes "
+            f"and {MAX_DRAWN_TIES:,} ties."
+        )
+    elif sampled and memberships is not None and not fit.blocks.observed:
+        graph = fit_figures.graph(net, memberships, fit.membership_probabilities())
+        partitions = fit_figures.partitions(graph, fit.draws["z"], fit.draws["n_blocks"])
+    else:
+        graph = fit_figures.graph(net, memberships, None)
+    return Page(
+        fit.model.name,
+        notices,
+        graph=graph,
+        partitions=partitions,
+        traces=traces(fit.label_free(), summary, parameters) if sampled else None,
+        tables=tables,
+    )
+
+
+def traces(
+    draws: dict[str, Any], summary: pl.DataFrame | None = None, parameters: Labels = None
+) -> list[Trace] | None:
+    """The traces of the named `parameters`, or of the first hundred."""
+    known = list(draws)
+    labels = known[:MOST_TRACES] if parameters is None else chosen("parameter", parameters, known)
+    rows = {} if summary is None else summary.rows_by_key("parameter", named=True, unique=True)
+    return [
+        fit_figures.trace(label, draws[label], rows.get(label, {}))
+        for label in labels
+        if draws[label].shape[1] > 1 and np.isfinite(draws[label]).all()
+    ] or None
