@@ -4,6 +4,7 @@ from localergm.errors import LocalErgmError
 
 MAX_NODES = 10_000_000
 MAX_TIES = 200_000_000
+MAX_SIMULATED_TIES = 50_000_000  # In one drawn network.
 MAX_MATRIX_NODES = 30_000  # For anything that holds a value for every pair of nodes.
 MAX_FILE_BYTES = 4_000_000_000
 MAX_CELLS = 400_000_000  # Rows times columns of a table in a file.

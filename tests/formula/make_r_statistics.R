@@ -37,7 +37,7 @@ attributes <- c(
   "nodematch(~smokes, diff = TRUE)", "nodematch('grade', diff = TRUE, levels = I(c(10, 8)))",
   "nodemix('grade')", "nodemix('group', levels2 = TRUE)", "nodemix('grade', levels = -1)",
   "nodemix('grade', levels = c(3, 1), levels2 = NULL)", "nodemix('group', levels2 = -c(1, 3))",
-  "nodemix('grade', levels2 = c('7.8', '8.8'))", "nodemix('grade', base = 2)",
+  "nodemix('grade', levels2 = c(4, 2))", "nodemix('grade', base = 2)",
   "nodefactor('group')", "nodefactor('score', levels = TRUE)", "nodefactor('smokes')",
   "nodefactor('group', levels = -(1:2))", "nodefactor('grade', levels = c(3, 1))",
   "nodefactor('grade', levels = '10')", "nodefactor('group', levels = c(TRUE, FALSE))",
@@ -77,7 +77,11 @@ vector <- function(x) {
 object <- function(x, gap = ", ") {
   paste0("{", paste0(dQuote(names(x), FALSE), ": ", x, collapse = gap), "}")
 }
-on <- function(net, terms) suppressMessages(summary(as.formula(paste("net ~", terms))))
+# With its cache, ergm 4.12.0 miscounts edgewise RTP partners (statnet/ergm pull request 656).
+on <- function(net, terms) {
+  formula <- as.formula(paste("net ~", terms))
+  suppressMessages(summary(formula, term.options = list(cache.sp = FALSE)))
+}
 describe <- function(net) {
   own <- only[[if (is.directed(net)) "directed" else "undirected"]]
   small <- !is.null(net %n% "w")

@@ -130,7 +130,9 @@ VALUES = st.recursive(
     max_leaves=3,
 )
 NAMES = sorted({argument.name + "=" for term in TERMS.values() for argument in term.signature})
-ARGUMENTS = st.lists(st.builds(str.__add__, st.just("") | st.sampled_from(NAMES), VALUES), max_size=3)
+ARGUMENTS = st.lists(
+    st.builds(str.__add__, st.just("") | st.sampled_from(NAMES), VALUES), max_size=3
+)
 CALLS = st.builds("{}({})".format, st.sampled_from(sorted(TERMS)), ARGUMENTS.map(", ".join))
 SOUP = st.lists(st.sampled_from([*ATOMS, *"()[],+-:=~/'\"\\#c ", "kstar"])).map("".join)
 

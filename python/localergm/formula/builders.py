@@ -156,6 +156,9 @@ def nodemix(
     levels: Value,
     levels2: Value,
 ) -> list[Piece]:
+    if isinstance(levels2, tuple) and any(isinstance(item, str) for item in levels2):
+        # R reads text here as the names of groups to merge cells into.
+        raise LocalErgmError("levels2 takes positions, or pairs of levels such as I('a.b').")
     factor = attributes.factor(net, attr).select(levels)
     size = len(factor.levels)
     require_room(size * size if net.directed else size * (size + 1) // 2)

@@ -12,10 +12,6 @@ from localergm.errors import LocalErgmError, listing
 from localergm.formula import units
 from localergm.formula.builders import Piece, Spec, require_room
 
-# The log-odds that stand for an infinite coefficient: no draw ever goes against them, and their
-# exponential is still a number.
-FORCING = 200.0
-
 
 @dataclass(frozen=True, eq=False)
 class Design:

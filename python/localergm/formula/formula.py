@@ -1,16 +1,13 @@
 """A checked formula, and binding it to a network."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from localergm.errors import LocalErgmError, listing, suggestion
 from localergm.formula.arguments import OFFSET_COEF, OFFSET_TERM, match_arguments
 from localergm.formula.builders import Piece
 from localergm.formula.catalogue import TERMS
-from localergm.formula.design import FORCING, Design, assemble
+from localergm.formula.design import Design, assemble
 from localergm.formula.syntax import Call, read_terms
 from localergm.network import Network
 
@@ -150,16 +147,8 @@ def _as_offsets(pieces: list[Piece], coefficients: list[float]) -> list[Piece]:
     remaining = iter(coefficients * (len(labels) // len(coefficients)))
     return [
         Piece(
-            {**piece.spec, "offset": [_finite(next(remaining), piece) for _ in piece.statistics]},
+            {**piece.spec, "offset": [next(remaining) for _ in piece.statistics]},
             [f"offset({label})" for label in piece.statistics],
         )
         for piece in pieces
     ]
-
-
-def _finite(coefficient: float, piece: Piece) -> float:
-    if math.isfinite(coefficient):
-        return coefficient
-    if not np.isin(piece.spec.get("values", 0), (0, 1)).all():
-        raise LocalErgmError("an infinite coef needs a covariate of zeros and ones.")
-    return math.copysign(FORCING, coefficient)

@@ -38,6 +38,7 @@ that a term uses is an error. `levels`, `levels2` and `nodes` select as R's indi
 | `2:3`, `c(3, 1)` | The levels at these positions, counted from 1, in this order |
 | `-1`, `-c(1, 3)` | All but these |
 | `c('a', 'b')`, `I(c(7, 8))` | The levels with these values; for `nodes`, these ids |
+| `I('a.b')` | For `levels2`, these pairs of levels |
 | `c(TRUE, FALSE)` | The levels marked `TRUE`, the pattern being repeated |
 | `LARGEST`, `-SMALLEST` | The level with the most nodes; all but that with the fewest |
 
@@ -67,6 +68,9 @@ predictives report the statistic at the starting decay, under its label, such as
 | `'RTP'` | i ↔ k ↔ j |
 | `'OSP'` | i → k and j → k |
 | `'ISP'` | k → i and k → j |
+
+ergm 4.12.0 miscounts `esp` and `gwesp` of type `'RTP'` unless its cache is off. The values here
+follow the definition, and equal R's under `term.options=list(cache.sp=FALSE)`.
 
 ## Offsets
 

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from localergm.errors import LocalErgmError
 from localergm.formula import parse
 from localergm.models.bound import BoundModel
 from localergm.network import Network
+
+if TYPE_CHECKING:
+    from localergm.predict import Predictive, Simulation
 
 
 class Model(ABC):
@@ -21,6 +26,57 @@ class Model(ABC):
     @abstractmethod
     def name(self) -> str:
         """A short description, for headings and legends."""
+
+    def simulate(
+        self,
+        net: Network,
+        coef: Any,
+        draws: int = 1,
+        seed: int | None = None,
+        threads: int | None = None,
+        *,
+        terms: str | None = None,
+    ) -> Simulation:
+        """Draw networks from the model. The engine chooses the burn-in and the spacing.
+
+        Args:
+            net: Gives the nodes and their attributes. Its ties are not used.
+            coef: A list in the order of the terms, or a `dict` by label.
+            terms: Further statistics to compute on each draw.
+        """
+        from localergm.predict.simulate import simulate
+
+        return simulate(self.bind(net), coef, draws, seed, threads, terms)
+
+    def prior_predictive(
+        self,
+        net_or_n_nodes: Network | int,
+        draws: int = 1000,
+        seed: int | None = None,
+        *,
+        directed: bool | None = None,
+        terms: str | Sequence[str] | None = None,
+        distributions: bool = True,
+        threads: int | None = None,
+    ) -> Predictive:
+        """Draw parameters and latent blocks from their priors, and a network from each draw.
+
+        Args:
+            net_or_n_nodes: The nodes, or their number. A network's ties are shown as observed.
+            directed: For a number of nodes. By default, whether any term needs directed ties.
+            terms: Further statistics to predict, such as `"triangle + kstar(2)"`.
+            distributions: Whether to compute those of degrees, distances and the like.
+        """
+        from localergm.predict.predictives import from_prior, prior_network
+
+        net = prior_network(self.formulas, net_or_n_nodes, directed)
+        options = {"terms": terms, "distributions": distributions, "threads": threads}
+        return from_prior(self.name, self.bind(net), draws, seed, **options)
+
+    @property
+    @abstractmethod
+    def formulas(self) -> list[str]:
+        """The model's terms; for a local model, those within and then those between blocks."""
 
 
 def check_formula(name: str, terms: object, *, between: bool = False) -> None:

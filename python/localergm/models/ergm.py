@@ -42,6 +42,10 @@ class ERGM(Model):
     def name(self) -> str:
         return f"ERGM: {self.terms}"
 
+    @property
+    def formulas(self) -> list[str]:
+        return [self.terms]
+
     def bind(self, net: Network) -> BoundModel:
         return BoundModel(
             require_network(net),

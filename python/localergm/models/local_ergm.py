@@ -1,7 +1,7 @@
 """The model with local dependence."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from localergm.errors import LocalErgmError
 from localergm.models.base import Model, check_formula, require_network
@@ -11,6 +11,9 @@ from localergm.models.priors import Priors
 from localergm.network import Network
 from localergm.settings import whole_number
 from localergm.storage import storable
+
+if TYPE_CHECKING:
+    from localergm.predict import Simulation
 
 
 @storable
@@ -76,6 +79,36 @@ class LocalERGM(Model):
             most = self.blocks.max_blocks
             blocks = "latent blocks" if most is None else f"up to {most} blocks"
         return f"LocalERGM: {self.within}, {blocks}"
+
+    @property
+    def formulas(self) -> list[str]:
+        return [self.within] if self.between is None else [self.within, self.between]
+
+    def simulate(
+        self,
+        net: Network,
+        coef: Any,
+        draws: int = 1,
+        seed: int | None = None,
+        threads: int | None = None,
+        *,
+        blocks: Any = None,
+        terms: str | None = None,
+    ) -> "Simulation":
+        """Draw networks from the model. The engine chooses the burn-in and the spacing.
+
+        Args:
+            net: Gives the nodes and their attributes. Its ties are not used.
+            coef: A list of the within and then the between coefficients, or a `dict` by label,
+                such as `within.edges`. A within term may have a value for each block: a list in
+                the sorted order of their labels, or a `dict` by label.
+            blocks: A label for each node. Left out, each draw takes latent blocks from their prior.
+            terms: Further statistics to compute on each draw.
+        """
+        from localergm.predict.simulate import given_blocks, simulate
+
+        given = None if blocks is None else given_blocks(require_network(net), blocks)
+        return simulate(self.bind(net, given), coef, draws, seed, threads, terms)
 
     def bind(self, net: Network, blocks: Blocks | None = None) -> BoundModel:
         """The model on the nodes of `net`, with `blocks` in place of its own if they are given."""

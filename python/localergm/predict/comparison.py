@@ -56,7 +56,8 @@ def compare(
     """
     by_name = _by_name(fits, more, named)
     seed = resolve_seed(seed)
-    formulas = [formula for fit in by_name.values() for formula in _formulas(fit)]
+    models = [getattr(fit, "model", None) for fit in by_name.values()]
+    formulas = [text for model in models for text in getattr(model, "formulas", [])]
     shared = list(dict.fromkeys(formulas if terms is None else [*formulas, terms]))
     predictives = {
         name: fit
@@ -83,12 +84,6 @@ def _by_name(fits: Any, more: Sequence[Any], named: Mapping[str, Any]) -> dict[s
     uses = Counter([*names, *named])
     names = [f"{name} ({i})" if uses[name] > 1 else name for i, name in enumerate(names, 1)]
     return {**dict(zip(names, unnamed, strict=True)), **named}
-
-
-def _formulas(fit: Any) -> list[str]:
-    model = getattr(fit, "model", None)
-    texts = (getattr(model, name, None) for name in ("terms", "within", "between"))
-    return [text for text in texts if isinstance(text, str)]
 
 
 def _require_one_network(predictives: Mapping[str, Predictive]) -> None:

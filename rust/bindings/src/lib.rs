@@ -4,6 +4,8 @@ use pyo3::prelude::*;
 
 mod partition;
 
+mod predict;
+
 mod runtime;
 mod terms;
 
@@ -13,6 +15,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<terms::Terms>()?;
 
     partition::register(module)?;
+
+    predict::register(module)?;
 
     Ok(())
 }

@@ -7,6 +7,8 @@ pub mod numeric;
 
 pub mod partition;
 
+pub mod predict;
+
 pub mod random;
 pub mod simulate;
 pub mod terms;
