@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any, final
 
 import numpy as np
@@ -52,3 +53,41 @@ class Scenarios:
     def replay(
         self, start: int, end: int, stretch: int, threads: int
     ) -> list[NDArray[np.uint32]]: ...
+
+@final
+class Problem:
+    def __new__(
+        cls,
+        edge_index: NDArray[np.uint32],
+        missing_index: NDArray[np.uint32],
+        within: Terms,
+        between: Terms | None,
+        spec: dict[str, Any],
+    ) -> Problem: ...
+    @property
+    def default_warmup(self) -> int: ...
+    @property
+    def default_spacing(self) -> int: ...
+
+@final
+class Chains:
+    def __new__(
+        cls,
+        problem: Problem,
+        seed: int,
+        indices: list[int],
+        warmup: int,
+        states: list[bytes] | None = None,
+    ) -> Chains: ...
+    def advance(
+        self,
+        draws: list[int],
+        spacing: int,
+        threads: int,
+        max_work: float,
+        watch: Callable[[], None],
+    ) -> None: ...
+    def progress(self) -> list[tuple[int, int, float]]: ...
+    def take(self) -> list[dict[str, NDArray[Any]]]: ...
+    def states(self) -> list[bytes]: ...
+    def reports(self) -> list[dict[str, Any]]: ...

@@ -6,6 +6,8 @@ mod partition;
 
 mod predict;
 
+mod chains;
+mod problem;
 mod runtime;
 mod terms;
 
@@ -13,6 +15,8 @@ mod terms;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<terms::Terms>()?;
+    module.add_class::<problem::Problem>()?;
+    module.add_class::<chains::Chains>()?;
 
     partition::register(module)?;
 

@@ -9,6 +9,7 @@ pub mod partition;
 
 pub mod predict;
 
+pub mod posterior;
 pub mod random;
 pub mod simulate;
 pub mod terms;

@@ -41,3 +41,30 @@ pub fn exponentiate(log_weights: &mut [f64]) {
         *weight = if *weight - top > -700.0 { (*weight - top).exp() } else { 0.0 };
     }
 }
+
+/// The log of a product of many moderate factors, at the cost of few logarithms.
+pub struct LogProduct {
+    log: f64,
+    product: f64,
+}
+
+impl LogProduct {
+    #[expect(clippy::new_without_default)]
+    pub fn new() -> Self {
+        Self { log: 0.0, product: 1.0 }
+    }
+
+    /// `factor` must lie between 1e-200 and 1e200.
+    #[inline]
+    pub fn multiply(&mut self, factor: f64) {
+        self.product *= factor;
+        if !(1e-100..1e100).contains(&self.product) {
+            (self.log, self.product) = (self.ln(), 1.0);
+        }
+    }
+
+    #[inline]
+    pub fn ln(&self) -> f64 {
+        self.log + self.product.ln()
+    }
+}

@@ -81,6 +81,12 @@ impl Composition {
         self.0.len()
     }
 
+    /// The node that stands for each class, and its number of members.
+    #[inline]
+    pub fn classes(&self) -> impl Iterator<Item = (u32, f64)> {
+        self.0.iter().map(|&(node, count)| (node, f64::from(count)))
+    }
+
     /// Calls `visit(u, v, pairs)` for each pair of classes, with its number of pairs of nodes.
     #[inline]
     pub fn for_each_pair(&self, mut visit: impl FnMut(u32, u32, f64)) {

@@ -148,6 +148,18 @@ impl Graph {
         }
     }
 
+    /// The nodes that ties in either direction connect with `node`, itself included, in order.
+    pub fn component(&self, node: usize) -> Vec<u32> {
+        let (mut found, mut unvisited) =
+            (std::collections::BTreeSet::from([node as u32]), vec![node]);
+        while let Some(next) = unvisited.pop() {
+            self.for_each_adjacent(next, |other| {
+                unvisited.extend(found.insert(other as u32).then_some(other))
+            });
+        }
+        found.into_iter().collect()
+    }
+
     /// Removes every tie of `node`.
     pub fn isolate(&mut self, node: usize) {
         with_graph!(self, graph => (0..graph.size()).filter(|&other| other != node).for_each(|other| {

@@ -3,7 +3,7 @@
 
 use super::parameters::FORBIDDING;
 use super::{Count, Ends, Motif, Terms};
-use crate::graph::Adjacency;
+use crate::graph::{Adjacency, Side};
 use crate::numeric::Vector;
 
 #[derive(Debug, Clone)]
@@ -70,6 +70,14 @@ impl Energy {
     /// Whether ties depend on other dyads than their own.
     pub fn is_dependent(&self) -> bool {
         self.closes_triples() || !self.tables.is_empty()
+    }
+
+    /// Whether the two ties of a pair act on each other through more than `mutual`.
+    pub fn couples_directions(&self) -> bool {
+        self.tables.iter().any(|(count, _)| match count {
+            Count::Degree(ends) => *ends == Ends::Both,
+            Count::Edgewise((side, _)) | Count::Dyadwise((side, _)) => *side == Side::Mutual,
+        })
     }
 
     fn closes_triples(&self) -> bool {

@@ -223,10 +223,13 @@ impl Terms {
         self.covariates.is_empty()
     }
 
-    /// Whether every statistic is a whole number on every graph, whatever the parameters.
-    pub fn is_integer_valued(&self) -> bool {
-        let whole = |term: &CountColumn| term.table.iter().all(|value| value.fract() == 0.0);
-        self.is_exchangeable() && !self.is_curved() && self.counts.iter().all(whole)
+    /// Whether the statistics are only ties, mutual pairs and closed triples.
+    pub fn counts_only_motifs(&self) -> bool {
+        self.is_exchangeable() && self.counts.is_empty() && self.max_out_degree.is_none()
+    }
+
+    pub fn uses(&self, motif: Motif) -> bool {
+        self.motifs.iter().any(|(used, ..)| *used == motif)
     }
 
     /// The class of `node`. Nodes of one class are alike to every term.

@@ -77,6 +77,12 @@ impl Terms {
         theta
     }
 
+    /// For each parameter, whether its term makes dyads depend on each other.
+    pub fn dependent_parameters(&self) -> impl Iterator<Item = bool> {
+        let independent = self.independent_part(&vec![1.0; self.tie_column() + 1]);
+        self.score(&self.constant_theta(1.0), 3, &independent).into_iter().map(|slope| slope == 0.0)
+    }
+
     /// `natural` without the terms that make dyads depend on each other.
     pub fn independent_part(&self, natural: &[f64]) -> Vector {
         let mut part = Vector::from_slice(natural);

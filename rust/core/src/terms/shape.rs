@@ -14,8 +14,9 @@ pub enum Shape {
 
 /// The weights `e^decay (1 - (1 - e^-decay)^k)` for k = 0, 1, ..., each with its derivative in the
 /// decay. They are summed as a geometric series, which loses no precision at any decay.
+/// A negative decay, which a block can draw from its Gaussian, acts as zero.
 pub fn geometric(decay: f64) -> impl Iterator<Item = (f64, f64)> {
-    let ratio = -(-decay).exp_m1();
+    let ratio = -(-decay.max(0.0)).exp_m1();
     let start = [0.0_f64, 0.0, 1.0, 0.0];
     std::iter::successors(Some(start), move |&[weight, slope, power, power_slope]| {
         // Powers too small to matter would soon be subnormal, and slow.

@@ -2,7 +2,7 @@
 
 use super::{Count, Covariate, Ends, Motif, Shape, Statistic, Term, Terms};
 use crate::graph::Side::{In, Mutual, Out};
-use crate::graph::{Graph, Tie};
+use crate::graph::{Adjacency, Graph, Tie};
 use crate::numeric::{Vector, dot, log_sum_exp};
 
 pub fn model(
@@ -85,15 +85,16 @@ pub fn all_graphs(size: usize, directed: bool) -> impl Iterator<Item = Graph> {
     })
 }
 
+pub fn is_allowed(terms: &Terms, graph: &Graph) -> bool {
+    terms
+        .max_out_degree
+        .is_none_or(|most| (0..graph.size()).all(|node| graph.degree((Out, node)) <= most))
+}
+
 /// The sufficient vector of every graph on `nodes` that the degree cap allows.
 pub fn all_sufficient(terms: &Terms, nodes: &[u32]) -> Vec<Vector> {
-    use crate::graph::Adjacency;
-    let most = terms.max_out_degree.unwrap_or(usize::MAX);
-    let allowed = |graph: &Graph| (0..nodes.len()).all(|node| graph.degree((Out, node)) <= most);
-    all_graphs(nodes.len(), terms.directed)
-        .filter(allowed)
-        .map(|graph| terms.sufficient(&graph, nodes))
-        .collect()
+    let allowed = all_graphs(nodes.len(), terms.directed).filter(|graph| is_allowed(terms, graph));
+    allowed.map(|graph| terms.sufficient(&graph, nodes)).collect()
 }
 
 pub fn log_normalizer(all: &[Vector], natural: &[f64]) -> f64 {

@@ -1,0 +1,190 @@
+//! Updates of the mean and precision of the blocks' coefficients.
+//!
+//! Gibbs steps mix well where the blocks' data pin their coefficients down. Where they do not,
+//! the shift and stretch moves do: they carry the coefficients along with the mean or the spread.
+
+use super::acceptance;
+use crate::numeric::Vector;
+use crate::posterior::chain::Chain;
+use crate::posterior::gaussian::{Matrix, Quadratic};
+use crate::posterior::priors::{PrecisionPrior, VectorPrior};
+use crate::posterior::tuning::random_walk;
+use crate::posterior::worker::Context;
+use crate::random::{below, normal, uniform};
+
+impl Chain {
+    pub(in crate::posterior) fn update_hierarchy(&mut self, context: Context<'_>) {
+        let priors = &context.problem.model.priors;
+        if !priors.mean.is_fixed() {
+            self.shift_by_learning(context);
+        }
+        if let Some(precision) = priors.precision.as_ref().filter(|_| !self.state.mu.is_empty()) {
+            if !priors.mean.is_fixed() {
+                self.shift_by_information(context);
+            }
+            self.stretch(context, precision);
+            self.draw_mean(&priors.mean);
+            self.draw_precision(precision);
+        }
+        self.draw_uninformed(context);
+    }
+
+    /// Tries `moved(theta)` for every informative block at once. Returns the acceptance
+    /// probability and whether the move was accepted.
+    fn try_all(
+        &mut self,
+        context: Context<'_>,
+        log_rest: f64,
+        moved: impl Fn(&[f64]) -> Vector + Sync,
+    ) -> (f64, bool) {
+        if log_rest == f64::NEG_INFINITY {
+            return (0.0, false);
+        }
+        let problem = context.problem;
+        let trials = self.for_each_block(context, |block, _, worker| {
+            let theta = moved(block.theta());
+            let law = block.data.law(problem, &theta);
+            (
+                worker.log_likelihood_ratio(
+                    &block.data,
+                    block.law(problem),
+                    &law,
+                    problem.is_pooled(),
+                ),
+                theta,
+                law,
+            )
+        });
+        let probability = acceptance(log_rest + trials.iter().map(|trial| trial.0).sum::<f64>());
+        let accepted = uniform(&mut self.state.rng) < probability;
+        if accepted {
+            let informative = self.blocks.iter_mut().filter(|block| block.is_informative());
+            informative
+                .zip(trials)
+                .for_each(|(block, (_, theta, law))| block.set_theta(theta, Some(law)));
+        }
+        (probability, accepted)
+    }
+
+    /// Tries to move the mean to `mu` and all coefficients with it.
+    fn shift(&mut self, context: Context<'_>, mu: &Vector, log_hastings: f64) -> f64 {
+        let (problem, old) = (context.problem, self.state.mu.clone());
+        let prior = &problem.model.priors.mean;
+        let negative_decay =
+            problem.is_pooled() && problem.within().decays().any(|(decay, _)| mu[decay] < 0.0);
+        let log_prior = if negative_decay {
+            f64::NEG_INFINITY
+        } else {
+            prior.log_kernel(mu) - prior.log_kernel(&old)
+        };
+        let moved = |theta: &[f64]| {
+            theta
+                .iter()
+                .zip(old.iter().zip(mu))
+                .map(|(theta, (old, new))| (theta - old) + new)
+                .collect()
+        };
+        let (probability, accepted) = self.try_all(context, log_prior + log_hastings, moved);
+        if accepted {
+            self.state.mu.clone_from(mu);
+        }
+        probability
+    }
+
+    /// A shift in the shape of the mean's own posterior. Under complete pooling it is the only
+    /// update of the coefficients.
+    pub(in crate::posterior) fn shift_by_learning(&mut self, context: Context<'_>) {
+        let old = self.state.mu.clone();
+        let proposal = self.state.tuning.mean.propose(&old, &mut self.state.rng);
+        let probability = self.shift(context, &proposal.value, proposal.log_hastings);
+        self.state.tuning.mean.observe(&old, &proposal, probability, context.warming);
+    }
+
+    /// A shift in the shape of what the current blocks' data allow.
+    pub(in crate::posterior) fn shift_by_information(&mut self, context: Context<'_>) {
+        let problem = context.problem;
+        let informative = self.blocks.iter().filter(|block| block.is_informative());
+        let shape = informative.fold(problem.model.priors.mean.quadratic(), |sum, block| {
+            sum.plus(block.data.quadratic(problem))
+        });
+        let mu = random_walk(
+            &shape.normalized(),
+            &self.state.mu,
+            self.state.tuning.shift.size,
+            &mut self.state.rng,
+        );
+        let probability = self.shift(context, &mu, 0.0);
+        self.state.tuning.shift.observe(probability, context.warming);
+    }
+
+    /// Tries to multiply one term's spread, and the coefficients' distances from its mean.
+    pub(in crate::posterior) fn stretch(&mut self, context: Context<'_>, prior: &PrecisionPrior) {
+        let state = &mut self.state;
+        let term = below(&mut state.rng, state.mu.len());
+        let (factor, centre) =
+            ((state.tuning.stretches[term].size * normal(&mut state.rng)).exp(), state.mu[term]);
+        let mut precision = state.precision.clone();
+        precision.row_mut(term).unscale_mut(factor);
+        precision.column_mut(term).unscale_mut(factor);
+        let log_prior = prior.log_stretch_ratio(&state.precision, &precision, term, factor);
+        let (probability, accepted) = self.try_all(context, log_prior, |theta| {
+            let mut moved = Vector::from_slice(theta);
+            moved[term] = centre + factor * (theta[term] - centre);
+            moved
+        });
+        if accepted {
+            self.state.precision = precision;
+        }
+        self.state.tuning.stretches[term].observe(probability, context.warming);
+    }
+
+    fn informative_thetas(&self) -> impl Iterator<Item = &Vector> {
+        self.blocks.iter().filter(|block| block.is_informative()).map(|block| block.theta())
+    }
+
+    pub(in crate::posterior) fn draw_mean(&mut self, prior: &VectorPrior) {
+        let (count, mut average) =
+            (self.informative_thetas().count() as f64, Vector::from_elem(0.0, self.state.mu.len()));
+        for theta in self.informative_thetas() {
+            average.iter_mut().zip(theta).for_each(|(average, value)| *average += value / count);
+        }
+        let likelihood = Quadratic::centred(&average, &self.state.precision * count);
+        let state = &mut self.state;
+        match prior {
+            VectorPrior::Normal(_, prior) => {
+                state.mu = likelihood.plus(prior).normalized().draw(&mut state.rng)
+            }
+            VectorPrior::Uniform { .. } if count > 0.0 => {
+                let mu = likelihood.normalized().draw(&mut state.rng);
+                if prior.log_kernel(&mu) == 0.0 {
+                    state.mu = mu;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(in crate::posterior) fn draw_precision(&mut self, prior: &PrecisionPrior) {
+        let mu = &self.state.mu;
+        let products = |i: usize, j: usize| {
+            self.informative_thetas().map(|theta| (theta[i] - mu[i]) * (theta[j] - mu[j])).sum()
+        };
+        let (count, scatter) =
+            (self.informative_thetas().count(), Matrix::from_fn(mu.len(), mu.len(), products));
+        self.state.precision = prior.draw(count, scatter, &mut self.state.rng);
+    }
+
+    /// The moves above integrate out the blocks without data, which now draw from their prior.
+    pub(in crate::posterior) fn draw_uninformed(&mut self, context: Context<'_>) {
+        if self.blocks.iter().all(|block| block.is_informative()) {
+            return;
+        }
+        let prior = (!context.problem.is_pooled()).then(|| self.block_prior().0);
+        for block in self.blocks.iter_mut().filter(|block| !block.is_informative()) {
+            let theta = prior
+                .as_ref()
+                .map_or_else(|| self.state.mu.clone(), |prior| prior.draw(&mut self.state.rng));
+            block.set_theta(theta, None);
+        }
+    }
+}

@@ -1,0 +1,315 @@
+//! The move of one node to another block, given the block probabilities and coefficients.
+//!
+//! The candidates are the blocks of the node's neighbours, the empty blocks taken together, and
+//! two guests drawn from the block probabilities (as in algorithm 8 of Neal 2000). So the cost
+//! does not grow with the number of blocks, and the choice does not depend on where the node is.
+
+use smallvec::SmallVec;
+
+use super::tally;
+use crate::graph::Graph;
+use crate::numeric::exponentiate;
+use crate::posterior::chain::Chain;
+use crate::posterior::problem::Problem;
+use crate::posterior::row::{Bridge, Row, row_of};
+use crate::posterior::worker::{Context, Worker};
+use crate::random::{accept, categorical, uniform};
+use crate::simulate::Block;
+
+/// Up to this many blocks, all are candidates.
+const FEW_BLOCKS: usize = 4;
+const GUESTS: usize = 2;
+/// Estimated scores are flattened by this power, in case they mislead.
+const TEMPER: f64 = 0.7;
+
+struct Candidate {
+    /// `None` is a block of the node's own.
+    label: Option<usize>,
+    /// The node's ties in the block, by position among its members.
+    row: Row,
+    /// The log of the conditional probability of this choice, up to a constant.
+    score: f64,
+    /// The estimate of the log ratio of normalizers in `score`, unless that is exact.
+    estimate: Option<f64>,
+}
+
+/// What stays the same over a sweep, or is mended after a move.
+struct Sweep {
+    cumulative: Vec<f64>,
+    log_pi: Vec<f64>,
+    empty_share: f64,
+}
+
+/// The nodes of a block with the moving node among them.
+struct Placement {
+    nodes: SmallVec<[u32; 32]>,
+    mover: usize,
+    /// The observed graph, with the mover as an isolate.
+    graph: Graph,
+}
+
+impl Chain {
+    pub(in crate::posterior) fn update_memberships(&mut self, context: Context<'_>) {
+        let cumulative = self.state.pi.iter().scan(0.0, |sum, share| {
+            *sum += share;
+            Some(*sum)
+        });
+        let log_pi = self.state.pi.iter().map(|share| share.ln()).collect();
+        let mut sweep = Sweep {
+            cumulative: cumulative.collect(),
+            log_pi,
+            empty_share: self.empty_shares().sum(),
+        };
+        for &node in &context.problem.free {
+            if uniform(&mut self.state.rng) < self.state.tuning.attention(node as usize) {
+                self.update_membership(context, node, &mut sweep);
+            }
+        }
+    }
+
+    fn empty_shares(&self) -> impl Iterator<Item = f64> {
+        self.blocks
+            .iter()
+            .zip(&self.state.pi)
+            .map(|(block, &share)| if block.size() == 0 { share } else { 0.0 })
+    }
+
+    fn update_membership(&mut self, context: Context<'_>, node: u32, sweep: &mut Sweep) {
+        let (leaving, outcome) =
+            self.with_worker(context, |chain, worker| chain.propose_block(node, sweep, worker));
+        if context.warming {
+            self.state.tuning.restlessness[node as usize].add(leaving);
+        }
+        let Some((accepted, target)) = outcome else { return };
+        tally(&mut self.state.memberships, accepted, context.warming);
+        if accepted {
+            let from = self.state.labels[node as usize] as usize;
+            let to = target.unwrap_or_else(|| {
+                let shares: Vec<f64> = self.empty_shares().collect();
+                categorical(&mut self.state.rng, &shares)
+            });
+            for (label, members) in [from, to].into_iter().zip(self.after_moving(&[node], from, to))
+            {
+                let data = self.subgraph(context.problem, members);
+                self.blocks[label].set_data(data);
+            }
+            self.state.labels[node as usize] = to as u32;
+            if target.is_none() || self.blocks[from].size() == 0 {
+                sweep.empty_share = self.empty_shares().sum();
+            }
+        }
+    }
+
+    /// The probability of proposing to leave; and, if that is proposed, whether it is accepted
+    /// and the block.
+    fn propose_block(
+        &self,
+        node: u32,
+        sweep: &Sweep,
+        worker: &mut Worker<'_>,
+    ) -> (f64, Option<(bool, Option<usize>)>) {
+        let Some(mut candidates) = self.candidates(node, sweep, worker) else { return (0.0, None) };
+        candidates.iter_mut().for_each(|candidate| self.score(node, candidate, worker));
+        let home = self.state.labels[node as usize] as usize;
+        let current =
+            candidates.iter().position(|candidate| candidate.label == Some(home)).unwrap_or(0);
+        let temper = if candidates.iter().all(|candidate| candidate.estimate.is_none()) {
+            1.0
+        } else {
+            TEMPER
+        };
+        let mut weights: SmallVec<[f64; 16]> =
+            candidates.iter().map(|candidate| temper * candidate.score).collect();
+        exponentiate(&mut weights);
+        let (chosen, total) = (categorical(&mut worker.rng, &weights), weights.iter().sum::<f64>());
+        let leaving = if total > 0.0 { 1.0 - weights[current] / total } else { 0.0 };
+        let (from, to) = (&candidates[current], &candidates[chosen]);
+        if from.label == to.label {
+            return (leaving, None);
+        }
+        let log_ratio = self.correction(node, to, worker).and_then(|joining| {
+            Some(
+                (1.0 - temper) * (to.score - from.score) + joining
+                    - self.correction(node, from, worker)?,
+            )
+        });
+        (
+            leaving,
+            Some((log_ratio.is_some_and(|log_ratio| accept(&mut worker.rng, log_ratio)), to.label)),
+        )
+    }
+
+    /// The candidates, scored for their prior and for the between-block ties that they replace.
+    /// The first is a block of the node's own. `None` if the node cannot move alone.
+    fn candidates(
+        &self,
+        node: u32,
+        sweep: &Sweep,
+        worker: &mut Worker<'_>,
+    ) -> Option<SmallVec<[Candidate; 8]>> {
+        let home = self.state.labels[node as usize] as usize;
+        let has_others = |label: usize| self.blocks[label].size() > usize::from(label == home);
+        let between = worker.context.problem.model.between.as_deref().zip(self.between.as_ref());
+        let candidate = |label: usize, log_prior: f64| {
+            let untied = between.map_or(0.0, |(terms, law)| {
+                law.log_untied(terms, node, &self.blocks[label].data, label == home)
+            });
+            Candidate {
+                label: Some(label),
+                row: Row::new(),
+                score: log_prior - untied,
+                estimate: None,
+            }
+        };
+        let alone = sweep.empty_share + if has_others(home) { 0.0 } else { self.state.pi[home] };
+        let mut candidates: SmallVec<[Candidate; 8]> = SmallVec::new();
+        candidates.push(Candidate {
+            label: None,
+            row: Row::new(),
+            score: alone.ln(),
+            estimate: None,
+        });
+        let find = |candidates: &[Candidate], label| {
+            candidates.iter().position(|listed| listed.label == Some(label))
+        };
+
+        for (other, state) in row_of(&self.network, node as usize) {
+            let ((terms, law), label) = (between?, self.state.labels[other] as usize);
+            let at = find(&candidates, label).unwrap_or_else(|| {
+                candidates.push(candidate(label, sweep.log_pi[label]));
+                candidates.len() - 1
+            });
+            let other = other as u32;
+            candidates[at].row.push((
+                self.blocks[label].data.members.partition_point(|&member| member < other),
+                state,
+            ));
+            for (_, tail, head) in
+                [(1, node, other), (2, other, node)].into_iter().filter(|tie| state & tie.0 != 0)
+            {
+                candidates[at].score -= law.log_tie(terms, &self.network, tail, head);
+            }
+        }
+        let listed = candidates.len();
+        let is_new = |candidates: &[Candidate], label| {
+            has_others(label) && find(&candidates[..listed], label).is_none()
+        };
+        if self.blocks.len() <= FEW_BLOCKS {
+            let rest: SmallVec<[usize; FEW_BLOCKS]> =
+                (0..self.blocks.len()).filter(|&label| is_new(&candidates, label)).collect();
+            candidates.extend(rest.into_iter().map(|label| candidate(label, sweep.log_pi[label])));
+            return Some(candidates);
+        }
+        for guest in 0..GUESTS {
+            let label = if guest == 0 && is_new(&candidates, home) {
+                home
+            } else {
+                let point = uniform(&mut worker.rng);
+                sweep.cumulative.partition_point(|&sum| sum <= point).min(self.blocks.len() - 1)
+            };
+            if is_new(&candidates, label) {
+                candidates.push(candidate(label, -(GUESTS as f64).ln()));
+            }
+        }
+        Some(candidates)
+    }
+
+    fn place(&self, node: u32, label: usize) -> Placement {
+        let data = &self.blocks[label].data;
+        let mut nodes = SmallVec::from_slice(&data.members);
+        if let Ok(mover) = data.members.binary_search(&node) {
+            let mut graph = data.graph.clone();
+            graph.isolate(mover);
+            return Placement { nodes, mover, graph };
+        }
+        nodes.push(node);
+        Placement { nodes, mover: data.size(), graph: data.graph.with_isolate() }
+    }
+
+    fn bridge<'a>(
+        &'a self,
+        problem: &'a Problem,
+        label: usize,
+        nodes: &'a [u32],
+        mover: usize,
+    ) -> Bridge<'a> {
+        let energy = |size| &self.blocks[label].law_at(problem, size).energy;
+        Bridge {
+            block: Block { terms: problem.within(), energy: energy(nodes.len()), nodes },
+            without: energy(nodes.len() - 1),
+            mover,
+        }
+    }
+
+    /// Adds to the score what the node's row is worth to the block's own model.
+    fn score(&self, node: u32, candidate: &mut Candidate, worker: &mut Worker<'_>) {
+        let Some(label) = candidate.label else { return };
+        let (problem, block) = (worker.context.problem, &self.blocks[label]);
+        let terms = problem.within();
+        let size = block.size() + usize::from(self.state.labels[node as usize] as usize != label);
+        let [without, with] = [size - 1, size].map(|size| block.law_at(problem, size));
+        let known =
+            with.log_normalizer.zip(without.log_normalizer).map(|(with, without)| with - without);
+        worker.account.work += 100.0;
+        if let Some(log_ratio) =
+            known.filter(|_| terms.counts_only_motifs() && terms.size_scaling.is_none())
+        {
+            // Ties to one node close no triple, so the graph need not be built.
+            if let Some(gain) = match candidate.row[..] {
+                [] => Some(0.0),
+                [(_, state)] => Some(if state == 3 {
+                    2.0 * with.energy.tie + with.energy.mutual()
+                } else {
+                    with.energy.tie
+                }),
+                _ => None,
+            } {
+                candidate.score += gain - log_ratio;
+                return;
+            }
+        }
+        let Placement { nodes, mover, mut graph } = self.place(node, label);
+        let bridge = self.bridge(problem, label, &nodes, mover);
+        if let Some(log_ratio) = known {
+            candidate.score += bridge.gain(&mut graph, &candidate.row) - log_ratio;
+            worker.account.work += 20.0 * size as f64;
+        } else {
+            let addition = bridge.given(&mut graph, &candidate.row);
+            let exact = terms.is_dyad_independent() && terms.size_scaling.is_none();
+            candidate.score += addition.gain - addition.weight;
+            candidate.estimate = (!exact).then_some(addition.weight);
+            worker.account.work += if terms.directed { 70.0 } else { 35.0 } * size as f64;
+        }
+    }
+
+    /// What the exchange step adds to a candidate's score, in place of its estimate. The block
+    /// that the node leaves draws a graph without it, and the one that it joins a graph with it.
+    fn correction(&self, node: u32, candidate: &Candidate, worker: &mut Worker<'_>) -> Option<f64> {
+        let (Some(label), Some(estimate)) = (candidate.label, candidate.estimate) else {
+            return Some(0.0);
+        };
+        let problem = worker.context.problem;
+        let Placement { mut nodes, mover, mut graph } = self.place(node, label);
+        let last = nodes.len() - 1;
+        if self.state.labels[node as usize] as usize == label {
+            let others: Vec<u32> =
+                (0..=last as u32).filter(|&position| position as usize != mover).collect();
+            nodes[mover..].rotate_left(1);
+            let (bridge, observed) =
+                (self.bridge(problem, label, &nodes, last), graph.induced(&others));
+            let mut sampler = worker.sampler(
+                Block { energy: bridge.without, nodes: &nodes[..last], ..bridge.block },
+                &observed,
+            );
+            let mut drawn = worker.draw(&mut sampler, observed)?.with_isolate();
+            return Some(estimate - bridge.drawn(&mut drawn, &mut worker.rng).weight);
+        }
+        let bridge = self.bridge(problem, label, &nodes, last);
+        bridge.gain(&mut graph, &candidate.row);
+        let mut sampler = worker.sampler(bridge.block, &graph);
+        let mut drawn = worker.draw(&mut sampler, graph)?;
+        let row = row_of(&drawn, last);
+        drawn.isolate(last);
+        Some(estimate - bridge.given(&mut drawn, &row).weight)
+    }
+}

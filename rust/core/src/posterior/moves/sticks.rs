@@ -1,0 +1,142 @@
+//! Updates of the concentration, the order of the labels and the block probabilities.
+
+use super::acceptance;
+use crate::posterior::block::BlockState;
+use crate::posterior::chain::Chain;
+use crate::posterior::partition_prior::PartitionPrior::StickBreaking;
+use crate::posterior::priors::Concentration;
+use crate::posterior::worker::Context;
+use crate::random::{Rng, accept, exponential, normal, uniform};
+
+/// The labels in an order drawn as untruncated stick-breaking would give it, given the partition:
+/// each position takes a block in proportion to its size, or stays empty in proportion to
+/// `alpha`. `None` if the blocks do not fit.
+fn size_biased_order(sizes: &[usize], alpha: f64, rng: &mut Rng) -> Option<Vec<usize>> {
+    let occupied = (0..sizes.len()).filter(|&label| sizes[label] > 0);
+    let mut arrivals: Vec<(f64, usize)> =
+        occupied.map(|label| (exponential(rng) / sizes[label] as f64, label)).collect();
+    arrivals.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut empty = (0..sizes.len()).filter(|&label| sizes[label] == 0);
+    let (mut order, mut next_gap) = (Vec::with_capacity(sizes.len()), exponential(rng) / alpha);
+    for (time, label) in arrivals {
+        while next_gap < time {
+            order.push(empty.next()?);
+            next_gap += exponential(rng) / alpha;
+        }
+        order.push(label);
+    }
+    order.extend(empty);
+    Some(order)
+}
+
+/// What the truncation multiplies the probability of the labels by, on the log scale.
+fn log_truncation(alpha: f64, last_size: usize) -> f64 {
+    let factor = |is_last| StickBreaking.log_block_factor(alpha, last_size, is_last);
+    factor(true) - factor(false) + ((alpha + last_size as f64) / alpha).ln()
+}
+
+impl Chain {
+    pub(in crate::posterior) fn update_block_probabilities(&mut self, context: Context<'_>) {
+        let model = &context.problem.model;
+        if model.n_blocks == 1 && matches!(model.priors.concentration, Concentration::Fixed(_)) {
+            return;
+        }
+        if model.partition == StickBreaking && context.problem.is_latent() {
+            self.redraw_order(context);
+            self.swap_labels();
+        }
+        self.update_concentration(context);
+        self.state.pi =
+            model.partition.draw(self.state.concentration, &self.sizes(), &mut self.state.rng);
+        self.state.work += 1000.0 + 150.0 * model.n_blocks as f64;
+    }
+
+    pub(in crate::posterior) fn update_concentration(&mut self, context: Context<'_>) {
+        let (model, sizes) = (&context.problem.model, self.sizes());
+        if let Concentration::Fixed(_) = model.priors.concentration {
+            return;
+        }
+        let state = &mut self.state;
+        let log_density = |alpha| {
+            model.priors.concentration.log_kernel(alpha)
+                + model.partition.log_likelihood(alpha, &sizes)
+        };
+        let mut current = log_density(state.concentration);
+        for _ in 0..2 {
+            let alpha = state.concentration
+                * (state.tuning.concentration.size * normal(&mut state.rng)).exp();
+            let proposed = log_density(alpha);
+            let probability = acceptance(proposed - current);
+            state.tuning.concentration.observe(probability, context.warming);
+            if uniform(&mut state.rng) < probability {
+                (state.concentration, current) = (alpha, proposed);
+            }
+        }
+    }
+
+    /// Proposes a new concentration together with a whole new order, where swaps would take
+    /// long to carry a label across hundreds of positions.
+    pub(in crate::posterior) fn redraw_order(&mut self, context: Context<'_>) {
+        let (problem, sizes) = (context.problem, self.sizes());
+        let (prior, old) = (problem.model.priors.concentration, self.state.concentration);
+        let occupied = sizes.iter().filter(|&&size| size > 0).count() as f64;
+        let rng = &mut self.state.rng;
+        let new = if let Concentration::Fixed(_) = prior {
+            old
+        } else {
+            old * (2.0 * normal(rng) / occupied.sqrt()).exp()
+        };
+        let Some(order) = size_biased_order(&sizes, new, rng) else { return };
+        // Ewens's formula gives the probability of the partition without the truncation.
+        let log_density = |alpha: f64, last: usize| {
+            let ewens = occupied * alpha.ln()
+                - StickBreaking.log_block_factor(alpha, problem.nodes.len(), true);
+            prior.log_kernel(alpha) + ewens + log_truncation(alpha, sizes[last])
+        };
+        if accept(rng, log_density(new, order[order.len() - 1]) - log_density(old, order.len() - 1))
+        {
+            self.state.concentration = new;
+            self.reorder(&order);
+        }
+    }
+
+    /// Tries to swap each label with the next. It works however hard the truncation binds.
+    pub(in crate::posterior) fn swap_labels(&mut self) {
+        let (alpha, mut sizes) = (self.state.concentration, self.sizes());
+        let mut order: Vec<usize> = (0..sizes.len()).collect();
+        let mut rest: usize = sizes.iter().sum();
+        for label in 0..sizes.len() - 1 {
+            let (first, second) = (sizes[label], sizes[label + 1]);
+            let swapped = first != second
+                && match label + 2 == sizes.len() {
+                    true => accept(
+                        &mut self.state.rng,
+                        StickBreaking.log_ratio(alpha, &[first, second], &[second, first]),
+                    ),
+                    false => {
+                        uniform(&mut self.state.rng) * (alpha + (rest - second) as f64)
+                            < alpha + (rest - first) as f64
+                    }
+                };
+            if swapped {
+                sizes.swap(label, label + 1);
+                order.swap(label, label + 1);
+            }
+            rest -= sizes[label];
+        }
+        self.reorder(&order);
+    }
+
+    /// Gives label `k` to the block that had `order[k]`.
+    fn reorder(&mut self, order: &[usize]) {
+        let mut old: Vec<Option<BlockState>> = self.blocks.drain(..).map(Some).collect();
+        self.blocks.extend(order.iter().filter_map(|&label| old[label].take()));
+        for (label, block) in self.blocks.iter().enumerate() {
+            block
+                .data
+                .members
+                .iter()
+                .for_each(|&node| self.state.labels[node as usize] = label as u32);
+        }
+    }
+}

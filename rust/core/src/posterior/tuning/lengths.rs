@@ -1,0 +1,104 @@
+//! The length of the auxiliary chain for each size of block, from its measured mixing.
+
+use serde::{Deserialize, Serialize};
+
+use super::{RecentMean, SIZE_CLASSES, size_class};
+use crate::graph::WORD;
+use crate::random::{Rng, below};
+use crate::simulate::{Mixing, Path};
+
+const FEWEST_SWEEPS: f64 = 4.0;
+const MOST_SWEEPS: f64 = 500.0;
+/// For a size that warm-up never met.
+const UNMEASURED_SWEEPS: f64 = 16.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Class {
+    /// The sweeps that each probe asked for.
+    wanted: RecentMean,
+    /// The share of probes that ended before their mixing could be judged.
+    unsettled: RecentMean,
+    /// Draws after warm-up.
+    uses: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Lengths(Vec<Class>);
+
+impl Lengths {
+    pub fn new() -> Self {
+        Self(vec![Class::default(); SIZE_CLASSES])
+    }
+
+    /// Lengths that need no warm-up, for tests of single moves.
+    #[cfg(test)]
+    pub fn fixed(sweeps: usize) -> Self {
+        Self(vec![
+            Class { wanted: RecentMean { mean: sweeps as f64, count: 1 }, ..Class::default() };
+            SIZE_CLASSES
+        ])
+    }
+
+    fn sweeps_of(&self, class: usize) -> usize {
+        let measured = |class: &&Class| class.wanted.count > 0;
+        let wanted = match self.0[..=class].iter().rev().find(measured) {
+            _ if measured(&&self.0[class]) => self.0[class].wanted.mean,
+            smaller => smaller.map_or(0.0, |class| 1.5 * class.wanted.mean).max(UNMEASURED_SWEEPS),
+        };
+        wanted.clamp(FEWEST_SWEEPS, MOST_SWEEPS).ceil() as usize
+    }
+
+    pub fn sweeps(&self, size: usize) -> usize {
+        self.sweeps_of(size_class(size))
+    }
+
+    /// The path between two nearby models. Only small blocks can be annealed.
+    pub fn bridge(&self, size: usize) -> Path {
+        let sweeps = self.sweeps(size);
+        let stages = if size <= WORD { sweeps.min(8) } else { 0 };
+        Path { stages, sweeps: sweeps.div_ceil(8) }
+    }
+
+    /// The path between a model and one with independent dyads, which is longer.
+    pub fn descent(&self, size: usize) -> Path {
+        Path { stages: if size <= WORD { size } else { 0 }, sweeps: self.sweeps(size).div_ceil(8) }
+    }
+
+    /// Whether a draw in warm-up should be a long run that measures mixing. A probe costs about
+    /// fifteen draws, so they thin out as their mean settles.
+    pub fn wants_probe(&self, size: usize, rng: &mut Rng) -> bool {
+        let probes = self.0[size_class(size)].wanted.count as usize;
+        below(rng, (1 + probes * probes).min(25 + probes)) == 0
+    }
+
+    pub fn longest_probe(&self, size: usize) -> usize {
+        (40 * self.sweeps(size)).clamp(300, 5000)
+    }
+
+    pub fn learn(&mut self, size: usize, mixing: Mixing) {
+        let class = &mut self.0[size_class(size)];
+        class.wanted.add(mixing.sweeps());
+        class.unsettled.add(f64::from(!mixing.settled));
+    }
+
+    pub fn count_use(&mut self, size: usize) {
+        self.0[size_class(size)].uses += 1;
+    }
+
+    /// The classes that served at least one draw in fifty after warm-up.
+    fn used(&self) -> impl Iterator<Item = usize> {
+        let total: u64 = self.0.iter().map(|class| class.uses).sum();
+        (0..SIZE_CLASSES).filter(move |&class| 50 * self.0[class].uses > total)
+    }
+
+    /// Whether the chains in use were as long as their mixing asked.
+    pub fn suffice(&self) -> bool {
+        self.used().all(|class| {
+            self.0[class].wanted.mean <= MOST_SWEEPS && self.0[class].unsettled.mean < 0.5
+        })
+    }
+
+    pub fn longest_used(&self) -> usize {
+        self.used().map(|class| self.sweeps_of(class)).max().unwrap_or(0)
+    }
+}

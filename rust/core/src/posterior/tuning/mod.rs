@@ -1,0 +1,106 @@
+//! What warm-up learns. All of it is frozen afterwards, so the kept draws come from one kernel.
+
+mod lengths;
+mod proposal;
+
+pub use lengths::Lengths;
+pub use proposal::{Adaptive, Step, autoregressive, random_walk};
+
+use serde::{Deserialize, Serialize};
+
+use super::gaussian::Gaussian;
+use super::problem::Problem;
+use crate::simulate::Mixing;
+
+/// Blocks are tuned together if their sizes are within a factor of about 1.4.
+pub const SIZE_CLASSES: usize = 40;
+
+pub fn size_class(size: usize) -> usize {
+    ((size * size).max(1).ilog2() as usize).min(SIZE_CLASSES - 1)
+}
+
+/// What a task saw that tuning may want.
+pub enum Observation {
+    Draw {
+        size: usize,
+    },
+    Mixing {
+        size: usize,
+        mixing: Mixing,
+    },
+    /// The acceptance probability of a step of a block's coefficients.
+    BlockStep {
+        size: usize,
+        acceptance: f64,
+    },
+}
+
+/// A mean that forgets its early values, which come from before the chain settled.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct RecentMean {
+    pub mean: f64,
+    pub count: u32,
+}
+
+impl RecentMean {
+    pub fn add(&mut self, value: f64) {
+        self.count = self.count.saturating_add(1);
+        self.mean += 2.0 / (f64::from(self.count) + 1.0) * (value - self.mean);
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tuning {
+    pub lengths: Lengths,
+    /// By size class.
+    pub block_steps: Vec<Step>,
+    pub mean: Adaptive,
+    pub shift: Step,
+    /// By term.
+    pub stretches: Vec<Step>,
+    pub between: Adaptive,
+    pub concentration: Step,
+    /// For each node, how often its block is proposed to change.
+    pub restlessness: Vec<RecentMean>,
+    /// The work of one regrouping move, and of the rest of an iteration.
+    pub regroup_work: RecentMean,
+    pub other_work: RecentMean,
+}
+
+impl Tuning {
+    /// `mean` and `between` are guesses at the posteriors of those coefficients.
+    pub fn new(problem: &Problem, mean: Gaussian, between: Gaussian) -> Self {
+        Self {
+            lengths: Lengths::new(),
+            block_steps: vec![Step::new(1.5, 20.0, 0.3); SIZE_CLASSES],
+            shift: Step::new(1.5, 50.0, 0.3),
+            stretches: vec![Step::new(0.3, 2.0, 0.4); mean.mean.len()],
+            mean: Adaptive::new(mean),
+            between: Adaptive::new(between),
+            concentration: Step::new(0.5, 5.0, 0.44),
+            restlessness: vec![
+                RecentMean::default();
+                if problem.free.is_empty() { 0 } else { problem.nodes.len() }
+            ],
+            regroup_work: RecentMean::default(),
+            other_work: RecentMean::default(),
+        }
+    }
+
+    /// The probability that a free node gets its turn: one that seldom wants to move is seldom asked.
+    pub fn attention(&self, node: usize) -> f64 {
+        let restless = self.restlessness[node];
+        if restless.count < 20 { 1.0 } else { (3.0 * restless.mean.max(0.0).sqrt()).max(0.2) }
+    }
+
+    pub fn observe(&mut self, observation: Observation, warming: bool) {
+        match observation {
+            Observation::Draw { size } if !warming => self.lengths.count_use(size),
+            Observation::Mixing { size, mixing } => self.lengths.learn(size, mixing),
+            Observation::BlockStep { size, acceptance } => {
+                self.block_steps[size_class(size)].observe(acceptance, warming)
+            }
+            Observation::Draw { .. } => {}
+        }
+    }
+}
