@@ -2,6 +2,7 @@
 
 from localergm import datasets as datasets
 from localergm._core import __version__ as __version__
+from localergm.errors import ConvergenceWarning as ConvergenceWarning
 from localergm.errors import LocalErgmError as LocalErgmError
 from localergm.formula import statistics as statistics
 from localergm.models.blocks import Dirichlet as Dirichlet
@@ -19,4 +20,7 @@ from localergm.predict import Comparison as Comparison
 from localergm.predict import Predictive as Predictive
 from localergm.predict import Simulation as Simulation
 from localergm.predict import compare as compare
+from localergm.results.posterior import Posterior as Posterior
+from localergm.sampling.interrupts import Interrupted as Interrupted
+from localergm.sampling.interrupts import last_interrupted as last_interrupted
 from localergm.storage import load as load

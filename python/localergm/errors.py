@@ -10,6 +10,10 @@ class LocalErgmError(ValueError):
     """Raised for every fault that input can cause."""
 
 
+class ConvergenceWarning(UserWarning):
+    """A run ended without converging."""
+
+
 def listing(items: Iterable[object], most: int = 10) -> str:
     """Quote the first `most` items for a message, and count the rest."""
     names = [repr(item) for item in items]

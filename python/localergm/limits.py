@@ -11,6 +11,7 @@ MAX_CELLS = 400_000_000  # Rows times columns of a table in a file.
 MAX_BLOCKS = 10_000
 MAX_FORMULA_LENGTH = 10_000  # Characters.
 MAX_STATISTICS = 5_000  # In one formula.
+MAX_CHAINS = 1_000
 MAX_DRAWS = 10_000_000  # Per chain.
 MAX_STORED_VALUES = 1_000_000_000  # Numbers in all the draws of one result.
 MAX_DRAWN_NODES = 100_000  # In the widget's and Matplotlib's picture of a network.

@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
+from localergm.display import Tabulated
 from localergm.errors import LocalErgmError
-from localergm.predict.display import Tabulated
 from localergm.predict.predictive import Predictive
 from localergm.settings import resolve_seed
 from localergm.storage import Saveable, storable

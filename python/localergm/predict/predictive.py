@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from localergm.display import Tabulated
 from localergm.errors import LocalErgmError, listing, suggestion
-from localergm.predict.display import Tabulated
 from localergm.storage import Saveable, storable
 from localergm.widgets import PredictiveViews
 

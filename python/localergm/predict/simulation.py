@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from localergm.display import Tabulated
 from localergm.network import Network
-from localergm.predict.display import Tabulated
 from localergm.predict.predictive import Predictive
 
 

@@ -11,6 +11,8 @@ mod problem;
 mod runtime;
 mod terms;
 
+mod summaries;
+
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
@@ -21,6 +23,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     partition::register(module)?;
 
     predict::register(module)?;
+
+    summaries::register(module)?;
 
     Ok(())
 }

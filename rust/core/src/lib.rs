@@ -13,3 +13,5 @@ pub mod posterior;
 pub mod random;
 pub mod simulate;
 pub mod terms;
+
+pub mod summaries;

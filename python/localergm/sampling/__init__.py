@@ -1,0 +1,1 @@
+"""Run the chains of any model until they converge."""
