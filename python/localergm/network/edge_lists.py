@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -20,6 +21,7 @@ SOURCE_WORDS = ("source", "from", "sender", "ego", "tail", "src", "nominator", "
 TARGET_WORDS = ("target", "to", "receiver", "alter", "head", "dst", "nominee", "destination")
 TARGET_WORDS += ("recipient", "dest")
 WEIGHT_WORDS = ("weight", "weights", "value", "strength", "count", "frequency", "freq", "tie", "w")
+_NO_WEIGHT_WORDS = {"id", "key", "index", "row", "unnamed", "time", "timestamp", "day", "wave"}
 ID_WORDS = {"id", "ids", "name", "node", "vertex", "label"}
 
 
@@ -51,8 +53,6 @@ def find_column(names: list[str], wanted: object, option: str) -> str:
 
 def end_columns(names: list[str], source: str | None, target: str | None) -> tuple[str, str]:
     """The columns of a tie's two ends: those given, those named as such, or the first two."""
-    if len(names) < 2:
-        raise LocalErgmError(f"An edge list needs two columns of ids, but has {listing(names)}.")
     tail = None if source is None else find_column(names, source, "source")
     head = None if target is None else find_column(names, target, "target")
     free = [name for name in names if name not in (tail, head)]
@@ -60,13 +60,36 @@ def end_columns(names: list[str], source: str | None, target: str | None) -> tup
     # One such name alone, past the first two columns, is as likely to be the source of the data.
     if all(named) or any(name in names[:2] for name in named):
         tail, head = named
-    weight = column_called(names, WEIGHT_WORDS[:3]) if len(names) > 2 else None
+    weight = column_called(names, WEIGHT_WORDS[:2])
     rest = (name for name in names if name not in (tail, head, weight))
-    tail = tail or next(rest)
-    head = head or next(rest)
+    tail, head = tail or next(rest, None), head or next(rest, None)
+    if tail is None or head is None:
+        raise LocalErgmError(f"An edge list needs two columns of ids, but has {listing(names)}.")
     if tail == head:
         raise LocalErgmError(f"source and target both name the column {tail!r}.")
     return tail, head
+
+
+def table_ends(table: pl.DataFrame, source: str | None, target: str | None) -> tuple[str, str]:
+    """`end_columns`, unless those were taken by position and two others look more like ids."""
+    ends = end_columns(table.columns, source, target)
+    if table.width == 2 or source or target or column_called(ends, SOURCE_WORDS + TARGET_WORDS):
+        return ends
+    sample = table.gather_every(1 + table.height // 100_000)[:, :20]
+    seen = {values.name: set(as_ids(values)) for values in sample}
+
+    def shared(pair: tuple[str, str]) -> float:
+        first, second = (seen.get(name, set()) for name in pair)
+        return len(first & second) / max(1, len(first | second))
+
+    for pair in pairwise(seen):
+        varied = len(seen[pair[0]] & seen[pair[1]]) > max(3, len(seen.get(ends[1], ())) / 2)
+        if varied and shared(pair) > max(0.5, 2 * shared(ends)):
+            raise LocalErgmError(
+                f"The ties may run between the columns {listing(pair)} or {listing(ends)}. Name "
+                "them with source= and target=."
+            )
+    return ends
 
 
 def edge_list_ties(
@@ -83,7 +106,7 @@ def edge_list_ties(
     Without `nodes`, the nodes are those that the pairs or `also` name.
     """
     table, unknown = _pairs(edges, "edges"), _pairs(() if missing is None else missing, "missing")
-    ends = end_columns(table.columns, source, target)
+    ends = table_ends(table, source, target)
     weights = tie_weights(table, [name for name in table.columns if name not in ends], weight)
     used = [_end(table[name], "edges") for name in ends]
     unknown_ends = ends if set(ends) <= set(unknown.columns) else None
@@ -107,6 +130,8 @@ def tie_weights(
         name = others[0]
     else:
         name = column_called(others, WEIGHT_WORDS)
+        if name and name != column_called(others, ["weight"]) and as_numbers(table[name])[1].all():
+            name = None  # Such as a column `tie` that says what kind each is.
     if name is None:
         _refuse_possible_weights(table, others)
         return None
@@ -122,7 +147,7 @@ def tie_weights(
 def _refuse_possible_weights(table: pl.DataFrame, others: list[str]) -> None:
     """A column of unknown meaning matters if, as a weight, it would rule out some ties."""
     for name in others:
-        if {"id", "key", "index", "row"} & set(words(name)) or as_numbers(table[name][:9])[1].any():
+        if _NO_WEIGHT_WORDS & set(words(name)) or as_numbers(table[name][:9])[1].any():
             continue
         numbers, bad = as_numbers(table[name])
         if not bad.any() and (numbers <= 0).any():

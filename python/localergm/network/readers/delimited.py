@@ -40,7 +40,7 @@ def text_grid(text: str, options: Options, notes: tuple[str, ...] = ()) -> Grid:
         text = _replace(_replace(text, _COMMENTED_HEADER, "$1"), _COMMENT, "")
     if text[:1000].rstrip().partition("\n")[0].endswith("}"):
         text = _replace(text, _ATTRIBUTE_DICT, "$1")
-    separator = separator or _separator(text)
+    separator = separator or _separator(text, ragged=options.layout == "nominations")
     if separator == " ":
         text = _replace(_replace(text, r"[ \t]{2,}|\t", " "), r"(?m)^ | $", "")
     return Grid.of(_cells(text.rstrip("\n "), separator), notes=notes)
@@ -62,7 +62,7 @@ def _widths(lines: list[str], separator: str) -> list[int]:
     return [len(line.split(None if separator == " " else separator)) for line in unquoted]
 
 
-def _separator(text: str) -> str:
+def _separator(text: str, ragged: bool) -> str:
     """The mark that splits the most lines; spaces, if no other mark is common."""
     lines = _sample(text)
     counts = {mark: Counter(_widths(lines, mark)) for mark in _SEPARATORS + " "}
@@ -70,7 +70,8 @@ def _separator(text: str) -> str:
     best = max(_SEPARATORS, key=split.__getitem__)
     # Some lines may have a tab where others have spaces.
     spaced = best == "\t" and split[best] < len(lines) - 1 and len(counts[" "]) == 1
-    return " " if spaced or 3 * split[best] < split[" "] else best
+    common = ragged or 2 * split[" "] > len(lines)
+    return " " if spaced or (common and 3 * split[best] < split[" "]) else best
 
 
 def _cells(text: str, separator: str) -> pl.DataFrame:

@@ -60,9 +60,10 @@ def without_title(grid: Grid, options: Options, known: pl.Series | None) -> Grid
         if grid.after_gap(position) and not any(_is_data(row, grid, position) for row in above):
             is_header = len(filled(above[-1])) > 1 and not _starts_with_header(grid.rows(position))
             start = position - 1 if is_header else position
-    while start < len(top) - 1 and len(cells := filled(top[start])) == 1:
+    while start < len(top) - 1 and len(cells := filled(top[start])) < grid.width:
         below = grid.rows(start + 1)
-        if not _starts_with_header(below) and not _is_title(cells[0], below, known):
+        above_header = len(cells) < len(filled(top[start + 1])) and _starts_with_header(below)
+        if not above_header and (len(cells) > 1 or not _is_title(cells[0], below, known)):
             break
         start += 1
     return grid.below_title(start)
@@ -116,6 +117,8 @@ def _is_data(row: Row, grid: Grid, position: int) -> bool:
     """Whether a row above `position` holds ids, as a title and details of an export do not."""
     cells = filled(row)[:2]
     below = grid.cells[position:]
+    if len(cells) == 1 and " " in cells[0] and not _occurs(cells[0], below):
+        return False
     if is_number(cells[0]) or _occurs(cells[0], below):
         return True
     return not (_starts_with_header(grid.rows(position)) or _unlike(cells[0], below.to_series()))
@@ -169,7 +172,7 @@ def _header_evidence(grid: Grid) -> bool | None:
     ends = [cell for cell in row[:2] if cell is not None]
     if any(is_number(cell) or cell in MISSING_WORDS for cell in cells):
         return False
-    if len(cells) == 1 or any(_occurs(cell, body[:, :2]) for cell in ends):
+    if len(cells) == 1 or not body.height or any(_occurs(cell, body[:, :2]) for cell in ends):
         return False
     if any(cell and is_numeric(values) for cell, values in zip(row, body, strict=True)):
         return True
@@ -182,7 +185,7 @@ def _header_evidence(grid: Grid) -> bool | None:
         return True
     if ends in (["i", "j"], ["u", "v"]):
         return True
-    return False if any(_occurs(cell, body) for cell in cells) or not body.height else None
+    return False if any(_occurs(cell, body) for cell in cells) else None
 
 
 def _has_header(grid: Grid, known: pl.Series | None) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from localergm.errors import LocalErgmError, listing
-from localergm.network.edge_lists import column_called, edge_list_ties, end_columns
+from localergm.network.edge_lists import column_called, edge_list_ties, table_ends
 from localergm.network.nodes import ROW_NUMBER_COLUMNS
 from localergm.network.readers.grid import (
     Grid,
@@ -84,14 +84,15 @@ def _refuse_units(body: Grid) -> None:
 
 
 def _edge_list(body: Grid, has_header: bool, options: Options) -> Ties:
-    ends = end_columns(body.cells.columns, options.source, options.target)
+    ends = table_ends(body.cells, options.source, options.target)
     if has_header:
         refuse_unnamed_cells(body)
     if not has_header and body.width > 2 and options.layout is None:
         _refuse_ragged(body)
-    body = body.holding(
-        body.cells.with_columns(unguarded(ids_as_typed(body.cells[end])) for end in ends)
-    )
+    ids = [ids_as_typed(body.cells[end]) for end in ends]
+    if body.height < 5 and any(values.equals(body.cells[values.name]) for values in ids):
+        ids = [body.cells[end] for end in ends]  # Too few to tell that 7.0 is not meant as text.
+    body = body.holding(body.cells.with_columns(*map(unguarded, ids)))
     body, lone = _without_lone_ids(body, ends)
     others = [name for name in body.cells.columns if name not in ends]
     directed = None
@@ -138,7 +139,7 @@ def _without_lone_ids(body: Grid, ends: tuple[str, str]) -> tuple[Grid, pl.Serie
     lone = tails.filter(alone)
     broken = tails.is_null()
     if len(lone):
-        broken |= alone & tails.is_in(tails.filter(~alone).implode())
+        broken |= alone & tails.is_duplicated()
     if broken.any():
         row = broken.arg_true()[0]
         raise LocalErgmError(

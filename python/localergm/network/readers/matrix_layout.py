@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing
 from localergm.network.matrices import labelled_matrix, matrix_ties, same_but_for_spelling
-from localergm.network.nodes import node_table
+from localergm.network.nodes import node_table, nodes_named_in, positions
 from localergm.network.readers.grid import (
     TOP_ROWS,
     Grid,
@@ -27,7 +28,11 @@ def named_matrix(grid: Grid) -> Ties | None:
     """The ties of a matrix whose header repeats a column of row names. Other columns describe nodes."""
     if grid.height > grid.width + TOP_ROWS:
         return None
+    above = 0
     for start, header in enumerate(grid.top()[:-1]):
+        above, is_widest = max(above, len(filled(header))), len(filled(header)) > above
+        if not is_widest:  # A title has fewer cells than the header.
+            continue
         body = grid.rows(start + 1)
         if header[-1] is None and header[0] is not None and header[0] == body.row(0)[0]:
             header = (None, *header[:-1])  # The header has no cell for the corner.
@@ -44,14 +49,17 @@ def plain_matrix(grid: Grid, options: Options) -> Ties | None:
     """The ties of a matrix whose nodes are named on one side or on neither, if it is one."""
     forced = options.layout == "matrix"
     grid = grid.holding(_without_empty_margin(grid))
+    grid, attributes = _without_text_columns(grid)
     first, side = grid.row(0), grid.width
     if options.header is None:
-        has_header = _is_names(pl.Series(first, dtype=pl.String)[1:]) and grid.height > 1
+        names = pl.Series(first, dtype=pl.String)
+        has_header = grid.height > 1 and _is_names(names, spare=grid.height == side + 1)
     else:
         has_header = options.header
     body = grid.rows(1) if has_header else grid
     labels = ids_as_typed(body.cells.to_series())
-    has_labels = _is_names(labels) and (body.height < side or not is_numeric(labels))
+    has_labels = _is_names(labels, spare=body.height == side - 1)
+    has_labels &= body.height < side or not is_numeric(labels)
     cells = body.cells[:, 1:] if has_labels else body.cells
     if not has_labels and cells.height < side:
         cells = _with_blank_rows(body, grid.lines[0] + has_header)
@@ -65,10 +73,15 @@ def plain_matrix(grid: Grid, options: Options) -> Ties | None:
         )
     columns = None
     if has_header:
-        names = first[has_labels:] if first[-1] is not None or not has_labels else first[:-1]
-        columns = ids_as_typed(pl.Series(names, dtype=pl.String))
+        row = first[has_labels:] if first[-1] is not None or not has_labels else first[:-1]
+        columns = ids_as_typed(pl.Series(row, dtype=pl.String))
     values, ids = labelled_matrix(cells, labels if has_labels else None, columns)
-    return replace(matrix_ties(values, ids), notes=(_NOTE, *grid.notes))
+    if columns is not None and not has_labels:
+        _refuse_reordered_columns(values, columns)
+    ties = matrix_ties(values, ids)
+    if attributes.height == len(values):
+        ties = replace(ties, nodes=node_table(ties.nodes["id"], attributes))
+    return replace(ties, notes=(_NOTE, *grid.notes))
 
 
 def _heads_a_matrix(
@@ -77,17 +90,17 @@ def _heads_a_matrix(
     columns = pl.Series(filled(tuple(names)), dtype=pl.String)
     if len(rows) < 2 or len(columns) < len(rows) / 2 or rows.n_unique() < 0.7 * len(rows):
         return False
-    if (is_number(corner) and corner != "0") or columns.n_unique() < 0.7 * len(columns):
+    if is_number(corner) and (corner != "0" or len(rows) < 5 or columns.is_duplicated().any()):
         return False
-    shared = rows.filter(rows.is_in(columns.implode()))
-    if len(shared) < max(2, 0.7 * len(rows)):
+    shared = rows.filter(rows.is_in(columns.implode())).unique(maintain_order=True)
+    if len(shared) < max(2, 0.7 * len(rows), 0.7 * len(columns) * all(map(is_number, columns))):
         return False
+    if corner is None:  # It may also be the blank diagonal of a tiny matrix without names.
+        return len(rows) > 3 or not all(map(is_number, rows)) or body.row(0)[1] is not None
     # The first row of a nomination list may also name everybody else.
-    values = stacked(body.cells[:, [names.index(name) for name in shared.head(TOP_ROWS)]])
-    numbers, bad = as_numbers(values)
-    if corner == "0" and not (numbers == 0).any():
-        return False
-    return bool(bad.sum() <= len(values) / 2 and (corner is None or numbers.count() > bad.sum()))
+    cells = body.cells[:, [names.index(name) for name in shared.head(TOP_ROWS)]]
+    numbers, bad = as_numbers(stacked(cells))
+    return bool(numbers.count() > bad.sum() and (numbers == 0).any() | (numbers == 1).all())
 
 
 def _named_ties(body: Grid, rows: pl.Series, names: list[str | None]) -> Ties:
@@ -124,16 +137,37 @@ def _without_empty_margin(grid: Grid) -> pl.DataFrame:
     return grid.cells[:, used[0] : used[-1] + 1]
 
 
-def _is_names(values: pl.Series) -> bool:
-    """Whether cells are all different and not just values, which in a matrix repeat."""
+def _without_text_columns(grid: Grid) -> tuple[Grid, pl.DataFrame]:
+    """Take off the columns of text to the right of a square matrix, which describe its nodes."""
+    side, body = grid.height - 1, grid.cells[1:]
+    if not 3 < side < grid.width or not is_numeric(body.to_series()):
+        return grid, pl.DataFrame()
+    if not all(as_numbers(values)[1].any() for values in body[:, side:]):
+        return grid, pl.DataFrame()
+    extra = grid.rows(1).holding(body[:, side:]).named(grid.row(0)[side:])
+    return grid.holding(grid.cells[:, :side]), typed_table(extra.cells)
+
+
+def _refuse_reordered_columns(values: NDArray[np.float64], columns: pl.Series) -> None:
+    """Rows without names are taken in the order of the columns, which the diagonal can refute."""
+    natural = positions(nodes_named_in([columns])["id"], node_table(columns)["id"])
+    ties = np.nan_to_num(values) != 0
+    if 2 < ties.trace() < len(ties) and not ties[:, natural].trace():
+        raise LocalErgmError(
+            "The matrix's columns seem to be in another order than its rows, which have no names. "
+            "Add a first column with the name of each row."
+        )
+
+
+def _is_names(values: pl.Series, spare: bool) -> bool:
+    """Whether a row or column names the nodes. It is `spare` if the rest is square without it."""
     names = values.drop_nulls()
-    if len(names) < max(1, len(values) - 1) or names.n_unique() < len(names):
+    if len(names) < max(2, len(values) - 1) or names.n_unique() < max(2, 0.9 * len(names)):
         return False
     numbers, bad = as_numbers(names)
-    if bad.any() or names.is_in(MISSING_WORDS).all():
-        return bool(bad.sum() > len(names) / 2)
-    counted = numbers.equals(numbers.floor()) and numbers.is_sorted()
-    return counted and (len(names) > 3 or bool((numbers > 0).all() and len(names) > 1))
+    if bad.sum() > len(names) / 2 or (spare and len(names) > 2):
+        return True
+    return len(names) > 3 and not bad.any() and numbers.equals(numbers.floor().sort())
 
 
 def _with_blank_rows(body: Grid, first_line: int) -> pl.DataFrame:
@@ -153,16 +187,19 @@ def _looks_like_matrix(cells: pl.DataFrame) -> bool:
     sample = cells[:100, :100]
     numbers, bad = as_numbers(stacked(sample))
     values = numbers.to_numpy().reshape(sample.width, sample.height).T
-    if bad.sum() > numbers.count() / 2 + sample.width * (cells.height == cells.width):
+    words = bad.to_numpy().reshape(sample.width, sample.height)
+    if words.sum() - words.trace() > numbers.count() / 8:
         return False
-    binary = np.isin(values, (0, 1)).sum() >= max(1, 0.9 * numbers.count())
+    binary = np.isin(values, (0, 1)).sum() >= max(2, 0.9 * numbers.count())
     # The first column of a list holds ids, and a nomination list has each once.
     repeats = np.isnan(values[:, 0]).any() or len(np.unique(values[:, 0])) < len(values)
     if cells.height != cells.width:
         sparse = (values[:, :2] == 0).mean() > 0.5 and (values == 0).mean() > 0.5
         return bool(cells.width > 3 and repeats and (binary or sparse))
-    hollow = not np.nan_to_num(values.diagonal()).any()
-    if binary or np.array_equal(values, values.T, equal_nan=True) or (hollow and numbers.count()):
+    diagonal = np.nan_to_num(values.diagonal())
+    hollow = not diagonal.any() and (values == 0).sum() >= sample.width
+    symmetric = np.array_equal(values, values.T, equal_nan=True) and np.ptp(diagonal) == 0
+    if binary or (cells.width > 2 and numbers.count() > 0 and (hollow or symmetric)):
         return True
     if repeats and (cells.width > 3 or (values == 0).sum() > 2) and not bad.any():
         raise LocalErgmError(

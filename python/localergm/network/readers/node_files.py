@@ -21,7 +21,7 @@ def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:
         body = under_header(body)
         refuse_unnamed_cells(body)
     cells = body.cells
-    candidates = cells.select(unguarded(ids_as_typed(values)) for values in cells)
+    candidates = pl.DataFrame([unguarded(ids_as_typed(values)) for values in cells])
     key = id_column(candidates, [used])
     if cells[key].has_nulls():
         raise LocalErgmError(f"Line {body.lines[cells[key].is_null().arg_true()[0]]} has no id.")

@@ -52,7 +52,9 @@ def nomination_columns(body: Grid, has_header: bool, options: Options) -> list[s
             or (one_row_each and _names_respondents(cells[members], ids))
         )
     }
-    if families and (forced or one_row_each or others[0] in sum(families.values(), [])):
+    if families and (
+        forced or one_row_each or any(others[0] in each for each in families.values())
+    ):
         stems = list(families)
         return families[stems[choose_relation(stems, options.relation)]]
     if not forced and not one_row_each:
@@ -111,13 +113,9 @@ def nomination_ties(
 
 def _named_by(respondents: pl.Series, cells: pl.Series, ids: pl.Series) -> pl.DataFrame:
     pairs = pl.DataFrame({"source": respondents, "target": cells}).drop_nulls()
-    spelt = pairs["target"].is_in(MISSING_WORDS)
-    pairs = pl.concat(
-        [
-            pairs.filter(spelt),
-            pairs.filter(~spelt).with_columns(ids_as_typed(pairs["target"].filter(~spelt))),
-        ]
-    )
+    written = pairs["target"].filter(~pairs["target"].is_in(MISSING_WORDS)).unique()
+    if len(written) and not written.is_in(ids.implode()).any():
+        pairs = pairs.with_columns(pl.col("target").replace(written, ids_as_typed(written)))
     mark = _list_separator(pairs["target"], ids)
     if mark is None:
         return pairs
@@ -142,7 +140,7 @@ def _list_separator(cells: pl.Series, ids: pl.Series) -> str | None:
 
 def _names_respondents(cells: pl.DataFrame, ids: pl.Series, name: str = "") -> bool:
     """Whether cells hold mostly the ids of respondents, and not codes that coincide with some."""
-    values = stacked(cells.head(SAMPLE_ROWS).select(map(ids_as_typed, cells.head(SAMPLE_ROWS))))
+    values = pl.concat(map(ids_as_typed, cells.head(SAMPLE_ROWS)))
     values = values.filter(~values.is_in(MISSING_WORDS) & ~values.str.contains(_FILLER))
     if _list_separator(values, ids) or any(w.startswith(_NOMINATION_WORDS) for w in words(name)):
         return True

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from localergm.errors import listing
+from localergm.errors import LocalErgmError, listing
 from localergm.network.edge_lists import Weight
 from localergm.network.network import Network, with_node_table
 from localergm.network.nodes import user_table
@@ -14,11 +14,12 @@ from localergm.network.readers.files import NodeSource, file_nodes, file_ties, r
 from localergm.network.readers.grid import Grid
 from localergm.network.readers.node_files import grid_nodes
 from localergm.network.readers.options import Layout, Options
-from localergm.network.tables import as_ids
+from localergm.network.tables import MISSING_WORDS, as_ids
 from localergm.network.ties import Symmetrize, Ties
 from localergm.paths import PathName, existing_file
 
 _MOST_LEVELS = 100_000
+_SPREADSHEET_ERRORS = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
 
 
 def read_network(
@@ -79,7 +80,8 @@ def read_network(
         if table is not None:
             ties = with_node_table(ties, table)
     with reading(file):
-        return Network._from_ties(_noting_near_twins(ties), directed, threshold, symmetrize)
+        _check_ids(ties.nodes["id"])
+        return Network._from_ties(_noting_doubts(ties), directed, threshold, symmetrize)
 
 
 def _first_column(table: NodeSource | None) -> pl.Series | None:
@@ -87,9 +89,18 @@ def _first_column(table: NodeSource | None) -> pl.Series | None:
     return as_ids(cells.to_series()).drop_nulls() if cells is not None and cells.width else None
 
 
-def _noting_near_twins(ties: Ties) -> Ties:
-    """Point out ids and attribute values that may be one value, typed in two ways."""
+def _check_ids(ids: pl.Series) -> None:
+    if ids.is_empty():
+        raise LocalErgmError("It has no nodes: there are no rows of data.")
+    if len(errors := ids.filter(ids.is_in(_SPREADSHEET_ERRORS))):
+        raise LocalErgmError(f"It has spreadsheet errors in place of ids: {listing(errors)}.")
+
+
+def _noting_doubts(ties: Ties) -> Ties:
+    """Point out ids and attribute values that may be slips of the pen."""
     notes = list(ties.notes)
+    if len(words := ties.nodes["id"].filter(ties.nodes["id"].is_in(MISSING_WORDS))):
+        notes.append(f"Ids are text, so these are nodes and not missing values: {listing(words)}.")
     for values in ties.nodes.select(pl.col(pl.String)):
         levels = values.head(_MOST_LEVELS).drop_nulls().unique(maintain_order=True)
         folded = levels.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")

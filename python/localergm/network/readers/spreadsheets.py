@@ -9,6 +9,7 @@ from localergm.errors import LocalErgmError, import_extra, listing
 from localergm.limits import MAX_CELLS, check_limit
 from localergm.network.edge_lists import words
 from localergm.network.readers.grid import Grid
+from localergm.network.readers.text import tidy
 
 _NODE_SHEET_WORDS = {"node", "nodes", "nodelist", "vertices", "attributes"}
 _PANDAS_INDEX = "__index_level_0__"
@@ -37,12 +38,14 @@ class Workbook:
             raise LocalErgmError("It is empty.")
         named = [name for name in self._sheets if _NODE_SHEET_WORDS & set(words(name))]
         self.node_sheet = named[0] if len(named) == 1 and len(self._sheets) > 1 else None
-        self.other_sheets = [name for name in self._sheets if name != self.node_sheet]
+        others = [name for name in self._sheets if name != self.node_sheet]
+        # A sheet with one column holds notes, not ties.
+        self.other_sheets = [name for name in others if self._sheets[name].width > 1] or others
 
     def grid(self, name: str, skip_rows: int = 0) -> Grid:
         sheet = self._sheets[name]
         check_limit("cells in a table", sheet.height * sheet.width, MAX_CELLS)
-        return Grid.of(_normalized(sheet.to_polars()), skip_rows)
+        return Grid.of(_tidied(sheet.to_polars()), skip_rows)
 
     def node_grid(self) -> Grid:
         if self.node_sheet is None and len(self.other_sheets) > 1:
@@ -68,6 +71,9 @@ def parquet_table(data: bytes) -> pl.DataFrame:
     return table
 
 
-def _normalized(cells: pl.DataFrame) -> pl.DataFrame:
-    text = pl.all().cast(pl.String).str.replace_all("\N{NO-BREAK SPACE}", " ", literal=True)
-    return cells.select(text.str.normalize("NFC"))
+def _tidied(cells: pl.DataFrame) -> pl.DataFrame:
+    columns = []
+    for values in cells.cast(pl.String):
+        odd = values.filter(values.str.contains(r"[^\x00-\x7f]")).unique()
+        columns.append(values.replace(odd, list(map(tidy, odd))) if len(odd) else values)
+    return pl.DataFrame(columns)

@@ -1,12 +1,15 @@
 """Turn a file into text."""
 
 import gzip
+import re
 import unicodedata
 import zlib
 from pathlib import Path
 
 from localergm.errors import LocalErgmError
 from localergm.limits import MAX_FILE_BYTES, check_limit
+
+_FULL_WIDTH = re.compile("[\uff0e\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
 
 
 def file_bytes(file: Path) -> bytes:
@@ -27,6 +30,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
     """The text, with one kind of line end, space and accent, and a note on a guessed encoding."""
     from bs4.dammit import UnicodeDammit
 
+    if not data.strip():
+        raise LocalErgmError("It is empty.")
     notes: tuple[str, ...] = ()
     if encoding is None:
         decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
@@ -46,5 +51,13 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
             "encoding='utf-16-le'."
         )
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return tidy(text), notes
+
+
+def tidy(text: str) -> str:
+    """Spell in one way what looks the same: spaces, accents, and full-width letters and digits."""
+    if text.isascii():
+        return text
     text = text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
-    return unicodedata.normalize("NFC", text), notes
+    text = _FULL_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return unicodedata.normalize("NFC", text)
