@@ -24,3 +24,5 @@ from localergm.results.posterior import Posterior as Posterior
 from localergm.sampling.interrupts import Interrupted as Interrupted
 from localergm.sampling.interrupts import last_interrupted as last_interrupted
 from localergm.storage import load as load
+from localergm.table_export import format_table as format_table
+from localergm.table_export import write_table as write_table

@@ -8,6 +8,7 @@ MAX_SIMULATED_TIES = 50_000_000  # In one drawn network.
 MAX_MATRIX_NODES = 30_000  # For anything that holds a value for every pair of nodes.
 MAX_FILE_BYTES = 4_000_000_000
 MAX_CELLS = 400_000_000  # Rows times columns of a table in a file.
+MAX_COLUMNS = 50_000
 MAX_BLOCKS = 10_000
 MAX_FORMULA_LENGTH = 10_000  # Characters.
 MAX_STATISTICS = 5_000  # In one formula.

@@ -77,7 +77,9 @@ def _facts(net: "Network") -> list[tuple[str, str]]:
         ("isolates", f"{net.n_nodes - tied.sum():,}"),
     ]
     if net.directed:
-        tied_pairs = sorted_unique(pair_keys(*net.edge_index.T, ordered=False))
+        tied_pairs = sorted_unique(
+            pair_keys(net.edge_index[:, 0], net.edge_index[:, 1], ordered=False)
+        )
         facts.append(("mutual pairs", f"{net.n_edges - len(tied_pairs):,}"))
     attributes = net.nodes.get_columns()[1:]
     for position, values in enumerate(attributes[:_MOST_ATTRIBUTES]):

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing, suggestion
-from localergm.limits import MAX_TIES, check_limit
+from localergm.network.factorize import factorize
 from localergm.network.nodes import given_nodes, nodes_named_in, positions
 from localergm.network.tables import as_ids, as_numbers, as_table, unnamed
 from localergm.network.ties import Ties
@@ -18,8 +18,18 @@ from localergm.network.ties import Ties
 Weight = str | Literal[False] | None
 
 SOURCE_WORDS = ("source", "from", "sender", "ego", "tail", "src", "nominator", "origin")
-TARGET_WORDS = ("target", "to", "receiver", "alter", "head", "dst", "nominee", "destination")
-TARGET_WORDS += ("recipient", "dest")
+TARGET_WORDS = (
+    "target",
+    "to",
+    "receiver",
+    "alter",
+    "head",
+    "dst",
+    "nominee",
+    "destination",
+    "recipient",
+    "dest",
+)
 WEIGHT_WORDS = ("weight", "weights", "value", "strength", "count", "frequency", "freq", "tie", "w")
 _NO_WEIGHT_WORDS = {"id", "key", "index", "row", "unnamed", "time", "timestamp", "day", "wave"}
 ID_WORDS = {"id", "ids", "name", "node", "vertex", "label"}
@@ -112,8 +122,9 @@ def edge_list_ties(
     unknown_ends = ends if set(ends) <= set(unknown.columns) else None
     for name in unknown_ends or end_columns(unknown.columns, None, None):
         used.append(_end(unknown[name], "missing"))
-    known = nodes_named_in([*used, *also]) if nodes is None else given_nodes(nodes, used)
-    found = positions(pl.concat(used), known["id"])
+    ids, codes = factorize(pl.concat(used))
+    known = nodes_named_in([ids, *also]) if nodes is None else given_nodes(nodes, [ids])
+    found = positions(ids, known["id"])[codes]
     tails, heads, rest = np.split(found, [table.height, 2 * table.height])
     return Ties(known, tails, heads, weights), rest.reshape(2, -1).T
 
@@ -141,7 +152,7 @@ def tie_weights(
             f"The weight {table[name].filter(bad)[0]!r} in column {name!r} is not a number. "
             "Correct it, or give weight=False to count every row as a tie."
         )
-    return None if numbers.null_count() == len(numbers) and weight is None else numbers.to_numpy()
+    return None if table[name].count() == 0 and weight is None else numbers.to_numpy()
 
 
 def _refuse_possible_weights(table: pl.DataFrame, others: list[str]) -> None:
@@ -159,7 +170,10 @@ def _refuse_possible_weights(table: pl.DataFrame, others: list[str]) -> None:
 
 def _pairs(value: Any, what: str) -> pl.DataFrame:
     table = as_table(value, what)
-    check_limit("ties", table.height, MAX_TIES)
+    numeric = all(dtype.is_numeric() or dtype == pl.Boolean for dtype in table.dtypes)
+    square = numeric and table.height == table.width > 2
+    if square and np.isin(np.nan_to_num(table.to_numpy().astype(float)), (0, 1)).all():
+        raise LocalErgmError(f"{what} looks like a matrix: use Network.from_adjacency.")
     return table if table.width else pl.DataFrame(schema=dict.fromkeys(unnamed(2), pl.String))
 
 

@@ -19,7 +19,10 @@ def write_csv(net: "Network", path: PathName, nodes: PathName | None) -> None:
         raise LocalErgmError("The ties and the node table need a file each.")
     parts = [net.edges]
     if net.n_missing:
-        parts = [net.edges.with_columns(weight=1), net.missing]
+        parts = [
+            net.edges.with_columns(weight=pl.lit("1")),
+            net.missing.with_columns(weight=pl.lit("NA")),
+        ]
     if nodes is None:
         listed = np.zeros(net.n_nodes, bool)
         listed[net.edge_index] = listed[net.missing_index] = True

@@ -105,7 +105,9 @@ def labelled_matrix(
     same_type = len(set(cells.dtypes)) == 1
     parts = [as_numbers(values) for values in ([stacked(cells)] if same_type else cells)]
     values, bad = (
-        np.concatenate([part[at].to_numpy() for part in parts] or [[]]).reshape(side, side).T
+        np.concatenate([part[at].to_numpy() for part in parts] or [np.empty(0, bool)])
+        .reshape(side, side)
+        .T
         for at in (0, 1)
     )
     np.fill_diagonal(bad, False)  # People mark it with x or a dash.

@@ -218,7 +218,7 @@ class Network(Saveable):
     def to_csv(self, path: PathName, nodes: PathName | None = None) -> None:
         """Write the ties to `path` and the node table to `nodes`, as `read_network` reads them.
 
-        A missing tie has an empty weight. Without `nodes`, each isolate is alone on a line.
+        A missing tie has the weight NA. Without `nodes`, each isolate is alone on a line.
         """
         export.write_csv(self, path, nodes)
 
@@ -311,7 +311,7 @@ def _with_missing(cleaned: Cleaned, pairs: Index, nodes: pl.DataFrame) -> Cleane
     if not len(pairs):
         return cleaned
     pairs = np.concatenate([cleaned.missing_index, pairs[pairs[:, 0] != pairs[:, 1]]])
-    keys = sorted_unique(pair_keys(*pairs.T, ordered=cleaned.directed))
+    keys = sorted_unique(pair_keys(pairs[:, 0], pairs[:, 1], ordered=cleaned.directed))
     both = np.intersect1d(keys, pair_keys(*cleaned.edge_index.T), assume_unique=True)
     if len(both):
         first, second = nodes["id"].gather(key_pairs(both)[0])

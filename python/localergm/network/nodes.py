@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing, suggestion
 from localergm.limits import MAX_NODES, check_limit
+from localergm.network.factorize import factorize
 from localergm.network.tables import as_ids, as_table, column, distinct, is_pandas
 
 ID_COLUMNS = ("id", "node id", "name", "node", "vertex", "vertex names", "label")
@@ -40,7 +41,7 @@ def user_table(nodes: Any) -> pl.DataFrame:
     """What the user gave as `nodes`, as a table. A pandas index of text holds the ids."""
     if is_pandas(nodes) and nodes.index.name is None and nodes.index.dtype.kind == "O":
         nodes = nodes.reset_index(names="")
-    table = as_table(nodes, "nodes")
+    table = as_table(nodes, "nodes", MAX_NODES)
     if table.width == 0:
         raise LocalErgmError("The node table is empty. Its first column must hold the ids.")
     return table
@@ -73,23 +74,28 @@ def id_column(table: pl.DataFrame, used: Sequence[pl.Series]) -> str:
 
 def nodes_named_in(used: Sequence[pl.Series]) -> pl.DataFrame:
     """The nodes that the ties name, in natural order (v2 before v10) whatever the row order."""
-    ids = pl.concat([values.unique().alias("id") for values in used]).unique()
+    ids = factorize(pl.concat(used))[0].alias("id")
     name = pl.col("id")
     number = name.cast(pl.Int64, strict=False)
     stem = name.str.strip_chars_end("0123456789")
     suffix = name.str.slice(stem.str.len_chars()).cast(pl.Int64, strict=False)
+    if (numbers := ids.cast(pl.Int64, strict=False)).cast(pl.String).equals(ids):
+        return numbers.sort().cast(pl.String).to_frame()
     ordered = ids.to_frame().sort(number, stem, suffix, name, nulls_last=[True, *[False] * 3])
     return node_table(ordered["id"])
 
 
 def positions(ids: pl.Series, known: pl.Series) -> NDArray[np.uint32]:
     """The position of each of `ids` among the `known` ones, or an error that names the absent."""
-    found = ids.cast(pl.Enum(known), strict=False).to_physical()
-    if found.has_nulls():
-        absent = ids.filter(found.is_null()).unique(maintain_order=True)
+    distinct_ids, codes = factorize(pl.concat([known, ids]))
+    place = np.full(len(distinct_ids), len(known), np.uint32)
+    place[codes[: len(known)]] = np.arange(len(known))
+    found = place[codes[len(known) :]]
+    if len(distinct_ids) > len(known):
+        absent = ids.filter(found == len(known)).unique(maintain_order=True)
         hint = suggestion(absent[0], known) if len(known) <= 10_000 else ""
         raise LocalErgmError(f"These ids are not in the node table: {listing(absent)}.{hint}")
-    return found.cast(pl.UInt32).to_numpy()
+    return found
 
 
 def _attribute(values: pl.Series) -> pl.Series:

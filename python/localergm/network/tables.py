@@ -1,6 +1,7 @@
 """Turn the tables and values that users hold into Polars."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from numbers import Real
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from localergm.errors import LocalErgmError
+from localergm.limits import MAX_TIES, check_limit
 
 MISSING_WORDS = ("", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", ".")
 
@@ -21,13 +23,18 @@ def is_pandas(value: object) -> bool:
     return hasattr(value, "iloc") and hasattr(value, "columns")
 
 
-def as_table(value: Any, what: str) -> pl.DataFrame:
+def as_table(value: Any, what: str, most_rows: int = MAX_TIES) -> pl.DataFrame:
     """A Polars, pandas or Arrow table, a dict of columns, or rows, as a Polars table.
 
     Rows and arrays have no column names, so their columns get `unnamed` ones.
     """
+    if hasattr(value, "adjacency") or hasattr(value, "get_edgelist"):
+        raise LocalErgmError("For a graph, use Network.from_networkx or Network.from_igraph.")
+    if isinstance(value, Sized) and _is_collection(value) and not hasattr(value, "tocoo"):
+        check_limit(f"rows in {what}", len(value), most_rows)
     if isinstance(value, pl.DataFrame | pl.LazyFrame):
-        return value.lazy().collect()
+        table = value.lazy().collect()
+        return table_of(table.columns, table.get_columns())
     if is_pandas(value):
         return _from_pandas(value)
     if isinstance(value, str | bytes) or hasattr(value, "__fspath__"):
@@ -35,7 +42,7 @@ def as_table(value: Any, what: str) -> pl.DataFrame:
     if isinstance(value, pl.Series) or hasattr(value, "iloc"):
         return as_table(value.to_list(), what)
     if hasattr(value, "__arrow_c_stream__"):
-        return pl.DataFrame(value)
+        return as_table(pl.DataFrame(value), what, most_rows)
     if isinstance(value, np.ndarray) and value.ndim == 2:
         return table_of(unnamed(value.shape[1]), list(value.T))
     if isinstance(value, dict):
@@ -57,7 +64,7 @@ def table_of(names: Sequence[object], columns: Sequence[Iterable[Any]]) -> pl.Da
     series = [column(name, values) for name, values in zip(distinct(names), columns, strict=True)]
     if len({len(values) for values in series}) > 1:
         raise LocalErgmError("The columns of a table must have the same length.")
-    return pl.DataFrame(series)
+    return pl.DataFrame({values.name: values for values in series})
 
 
 def from_records(records: Sequence[Mapping[Any, Any]]) -> pl.DataFrame:
@@ -71,7 +78,8 @@ def distinct(names: Iterable[object]) -> list[str]:
     taken: dict[str, None] = {}
     copies: dict[str, int] = {}
     for name in map(str, names):
-        free = name
+        # Polars takes these for patterns wherever it is given a column's name.
+        free = name = f"_{name}" if re.fullmatch(r"\*|\^.*\$", name, re.DOTALL) else name
         while free in taken:
             copies[name] = copies.get(name, 1) + 1
             free = f"{name}_{copies[name]}"

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 
+import numpy as np
 import polars as pl
 
 from localergm.errors import LocalErgmError
-from localergm.limits import MAX_CELLS, check_limit
-from localergm.network.readers.grid import Grid
+from localergm.network.readers.grid import Grid, check_shape
 from localergm.network.readers.options import Options
 from localergm.network.tables import unnamed
 
@@ -19,12 +19,16 @@ from localergm.network.tables import unnamed
 _SEPARATORS = "\t;|,"
 _SAMPLE_LINES = 200
 _CHUNK_ROWS = 50_000
+_CHUNK_BYTES = 1 << 18
 
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
-_COMMENT = r"(?m)^(?:[#%]+(?:[ \t].*)?|```.*)$"
+_TOP_COMMENTS = re.compile(r"(?:(?:[#%]+(?:[ \t].*)?|)\n)*+")
+# Further down, a line with a separator is a tie whose id starts with the mark.
+_COMMENT = r"(?m)^(?:[#%]+(?: [^,;|\t\n]*)?|```.*)$"
 _COMMENTED_HEADER = r"\A# ((?:[^\s,;]+[,;])+[^\s,;]+\n)"  # As NumPy writes it.
 # What networkx writes after each tie.
-_ATTRIBUTE_DICT = r"(?m)\{(?:.*'weight': (?:np\.\w+\()?([-+.\deE]+).*|'.*|)\}$"
+_WEIGHT_IN_DICT = r"(?m)\{.*'weight': (?:np\.\w+\()?([-+.\deE]+).*\}$"
+_OTHER_DICT = r"(?m)\{(?:'.*)?\}$"
 
 
 def text_grid(text: str, options: Options, notes: tuple[str, ...] = ()) -> Grid:
@@ -38,12 +42,15 @@ def text_grid(text: str, options: Options, notes: tuple[str, ...] = ()) -> Grid:
         text = "\n" * len(skipped) + (rest if len(skipped) == options.skip_rows else "")
     if any(mark in text for mark in "#%`"):
         text = _replace(_replace(text, _COMMENTED_HEADER, "$1"), _COMMENT, "")
-    if text[:1000].rstrip().partition("\n")[0].endswith("}"):
-        text = _replace(text, _ATTRIBUTE_DICT, "$1")
+        text = _TOP_COMMENTS.sub(lambda match: "\n" * match[0].count("\n"), text, count=1)
+    if re.match(r".* \{('.*)?\}$", text[:1000], re.MULTILINE):
+        text = _replace(_replace(text, _WEIGHT_IN_DICT, "$1"), _OTHER_DICT, "1")
     separator = separator or _separator(text, ragged=options.layout == "nominations")
     if separator == " ":
         text = _replace(_replace(text, r"[ \t]{2,}|\t", " "), r"(?m)^ | $", "")
-    return Grid.of(_cells(text.rstrip("\n "), separator), notes=notes)
+    if text[-2:].isspace():
+        text = text.rstrip("\n ")
+    return Grid.of(_cells(text, separator), notes=notes)
 
 
 def _replace(text: str, pattern: str, replacement: str) -> str:
@@ -76,22 +83,36 @@ def _separator(text: str, ragged: bool) -> str:
 
 def _cells(text: str, separator: str) -> pl.DataFrame:
     width = max(_widths(_sample(text), separator), default=1)
-    check_limit("cells in a table", width * (text.count("\n") + 1), MAX_CELLS)
-    if '"' not in text or _is_well_quoted(text, separator):
-        header = separator.join(unnamed(width))
+    if not text:
+        return pl.DataFrame()
+    check_shape(text.count("\n") + 1, width)
+    # Polars takes the width from the first line, which may be a title.
+    is_title = _widths([text[: text.find("\n")]], separator) != [width] or text[:1] in "\n"
+    data = (f"{separator.join(unnamed(width))}\n{text}" if is_title else text).encode()
+    if _is_well_quoted(data, separator):
         try:
-            data = f"{header}\n{text}\n".encode()
-            return pl.read_csv(data, separator=separator, infer_schema=False)
-        except pl.exceptions.ComputeError:
+            cells = pl.read_csv(data, separator=separator, has_header=is_title, infer_schema=False)
+        except pl.exceptions.PolarsError:
             pass  # A later line is longer than those sampled.
+        else:
+            return cells
+    del data
     return pl.concat(_typed_by_hand(text, separator), how="diagonal")
 
 
-def _is_well_quoted(text: str, separator: str) -> bool:
+def _is_well_quoted(data: bytes, separator: str) -> bool:
     """Whether quotes only ever enclose whole cells. Polars misreads them elsewhere."""
-    mark = rf"\x{ord(separator):02x}"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"\n{mark}]*)'
-    return bool(pl.Series([text]).str.contains(rf"\A{cell}(?:[\n{mark}]{cell})*\z").item())
+    everything = np.frombuffer(data, np.uint8)
+    may_adjoin = np.zeros(256, bool)
+    may_adjoin[list(f'"\n{separator}'.encode())] = True
+    seen = 0
+    for start in range(0, len(data), _CHUNK_BYTES):
+        quotes = start + np.flatnonzero(everything[start : start + _CHUNK_BYTES] == ord('"'))
+        outside = np.concatenate([quotes[seen % 2 :: 2] - 1, quotes[1 - seen % 2 :: 2] + 1])
+        if not may_adjoin[everything.take(outside, mode="clip")].all():
+            return False
+        seen += len(quotes)
+    return seen % 2 == 0
 
 
 def _typed_by_hand(text: str, separator: str) -> Iterator[pl.DataFrame]:
@@ -110,7 +131,7 @@ def _typed_by_hand(text: str, separator: str) -> Iterator[pl.DataFrame]:
             rows.append(row or [""])
             height, width = height + 1, max(width, len(row))
         if rows and (row is None or len(rows) == _CHUNK_ROWS):
-            check_limit("cells in a table", height * width, MAX_CELLS)
+            check_shape(height, width)
             columns = [pl.Series(values, dtype=pl.String) for values in zip_longest(*rows)]
             yield pl.DataFrame(dict(zip(unnamed(len(columns)), columns, strict=True)))
             rows = []

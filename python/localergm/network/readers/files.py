@@ -12,7 +12,7 @@ from localergm.errors import LocalErgmError
 from localergm.network.readers.delimited import text_grid
 from localergm.network.readers.graph_formats import GML_START, gml_ties, xml_ties
 from localergm.network.readers.grid import Grid
-from localergm.network.readers.layouts import grid_ties
+from localergm.network.readers.layouts import grid_ties, table_ties
 from localergm.network.readers.options import Options, choose_relation
 from localergm.network.readers.pajek import pajek_ties
 from localergm.network.readers.r_objects import r_node_table, r_ties
@@ -54,10 +54,7 @@ def file_ties(file: Path, options: Options, known: pl.Series | None) -> tuple[Ti
     if suffix in _R_SUFFIXES:
         return r_ties(data, options, known), None
     if _is_parquet(data, suffix):
-        grid = Grid.of_table(parquet_table(data))
-        if all(re.fullmatch(r"column_\d+", name or "") for name in (grid.top() or [[""]])[0]):
-            return grid_ties(grid.rows(1), replace(options, header=False), known), None
-        return grid_ties(grid, replace(options, header=True), known), None
+        return table_ties(parquet_table(data), options, known), None
     if data.startswith(_WORKBOOK_STARTS):
         return _workbook_ties(Workbook(data), options, known)
     text, notes = decode(data, options.encoding)

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from localergm.network.tables import as_ids, as_numbers, distinct, unnamed
+from localergm.limits import MAX_CELLS, MAX_COLUMNS, check_limit
+from localergm.network.tables import as_ids, as_numbers, table_of, unnamed
 
 Row = tuple[str | None, ...]
 
@@ -15,6 +16,7 @@ Row = tuple[str | None, ...]
 TOP_ROWS = 30
 SAMPLE_ROWS = 1000
 
+_CHUNK_ROWS = 200_000
 _TOTALS = {"total", "totals", "sum", "grand total"}
 _WHOLE_AS_FLOAT = r"^(\d{1,15}\.0+|\d(\.\d+)?[eE]\+\d+)$"
 
@@ -30,11 +32,7 @@ class Grid:
 
     @classmethod
     def of(cls, raw: pl.DataFrame, skip_rows: int = 0, notes: tuple[str, ...] = ()) -> Self:
-        columns = [values.str.strip_chars() for values in raw[skip_rows:]]
-        columns = [
-            values.set(blank, None) if (blank := values.eq_missing("")).any() else values
-            for values in columns
-        ]
+        columns = list(map(_stripped, raw[skip_rows:]))
         used = [at for at, values in enumerate(columns) if values.null_count() < len(values)]
         if not used:
             return cls(pl.DataFrame(), np.empty(0, np.uint32), raw.height, notes)
@@ -49,7 +47,7 @@ class Grid:
     @classmethod
     def of_table(cls, table: pl.DataFrame) -> Self:
         """A typed table as cells below a header."""
-        columns = [pl.Series([values.name]).append(as_ids(values)) for values in table]
+        columns = [pl.Series([values.name]).append(_as_cells(values)) for values in table]
         return cls.of(pl.DataFrame(dict(zip(unnamed(table.width), columns, strict=True))))
 
     @property
@@ -97,9 +95,7 @@ class Grid:
             for at, name in enumerate(names)
             if name or self.cells.to_series(at).null_count() < self.height
         }
-        cells = self.cells[:, list(kept)]
-        cells.columns = distinct(kept.values())
-        return self.holding(cells)
+        return self.holding(table_of([*kept.values()], [*map(self.cells.to_series, kept)]))
 
     def without_footer(self) -> Self:
         """Without notes set off below the table, and without a row of totals."""
@@ -112,18 +108,46 @@ class Grid:
             if prose and (self.after_gap(start) or ": " in cells[0]):
                 grid = self.rows(0, start)
         if grid.height > 2 and grid._ends_in_totals():
+            if grid.row(0)[-1] == filled(grid.row(-1))[0]:  # A matrix may have a column of them.
+                grid = grid.holding(grid.cells[:, :-1])
             grid = grid.rows(0, -1)
         if grid.height == self.height:
             return self
         return grid.noting(f"Skipped the notes or totals below line {grid.lines[-1]}.")
 
     def _ends_in_totals(self) -> bool:
-        label, *rest = filled(self.row(-1))
-        return (
-            label.casefold().rstrip(":") in _TOTALS
-            and all(map(is_number, rest))
-            and not any((values == label).any() for values in self.cells[:-1])
-        )
+        """Whether the last row says Total, and holds some column's sum or count."""
+        if filled(self.row(-1))[0].casefold().rstrip(":") not in _TOTALS:
+            return False
+        for values in self.cells:
+            *numbers, total = np.nan_to_num(as_numbers(values)[0].to_numpy())
+            candidates = [sum(numbers), sum(numbers[1:]), len(numbers), len(numbers) - 1]
+            if total > 2 and np.isclose(total, candidates, rtol=1e-3).any():
+                return True
+        return False
+
+
+def check_shape(height: int, width: int) -> None:
+    check_limit("columns in a table", width, MAX_COLUMNS)
+    check_limit("cells in a table", height * width, MAX_CELLS)
+
+
+def _as_cells(values: pl.Series) -> pl.Series:
+    if values.dtype in (pl.List(pl.Int64), pl.List(pl.Int32), pl.List(pl.String)):
+        return values.cast(pl.List(pl.String)).list.join(";")
+    return as_ids(values)
+
+
+def _stripped(values: pl.Series) -> pl.Series:
+    """The cells without outer spaces, null if blank. A clean column is not copied."""
+    parts = []
+    for start in range(0, len(values), _CHUNK_ROWS):
+        part = values[start : start + _CHUNK_ROWS]
+        bare = part.str.strip_chars()
+        if (blank := bare.eq_missing("")).any():
+            bare = bare.set(blank, None)
+        parts.append(part if bare.equals(part) else bare)
+    return pl.concat(parts or [values])
 
 
 def filled(row: Row) -> list[str]:

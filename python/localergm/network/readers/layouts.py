@@ -1,5 +1,6 @@
 """Decide whether a grid is an edge list, a matrix or a nomination list, and read it."""
 
+import re
 from dataclasses import replace
 
 import polars as pl
@@ -62,6 +63,13 @@ def grid_ties(grid: Grid, options: Options, known: pl.Series | None = None) -> T
                 refuse_unnamed_cells(body)
             return nomination_ties(body, columns, options, known)
     return _edge_list(body, has_header, options)
+
+
+def table_ties(table: pl.DataFrame, options: Options, known: pl.Series | None) -> Ties:
+    """The ties in a typed table, whose names are a header unless a program made them up."""
+    header = not all(re.fullmatch(r"column_\d+", name) for name in table.columns)
+    grid = Grid.of_table(table).rows(0 if header else 1)
+    return grid_ties(grid, replace(options, header=header), known)
 
 
 def _without_row_numbers(body: Grid) -> Grid:

@@ -7,8 +7,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing
+from localergm.network.edge_lists import WEIGHT_WORDS, column_called
 from localergm.network.matrices import labelled_matrix, matrix_ties, same_but_for_spelling
-from localergm.network.nodes import node_table, nodes_named_in, positions
+from localergm.network.nodes import ID_COLUMNS, node_table, nodes_named_in, positions
 from localergm.network.readers.grid import (
     TOP_ROWS,
     Grid,
@@ -18,14 +19,14 @@ from localergm.network.readers.grid import (
     is_numeric,
 )
 from localergm.network.readers.options import Options
-from localergm.network.tables import MISSING_WORDS, as_numbers, stacked, typed_table
+from localergm.network.tables import MISSING_WORDS, as_numbers, stacked, table_of, typed_table
 from localergm.network.ties import Ties
 
 _NOTE = "Read as an adjacency matrix."
 
 
 def named_matrix(grid: Grid) -> Ties | None:
-    """The ties of a matrix whose header repeats a column of row names. Other columns describe nodes."""
+    """The ties of a matrix whose header repeats its row names. Other columns are attributes."""
     if grid.height > grid.width + TOP_ROWS:
         return None
     above = 0
@@ -57,13 +58,18 @@ def plain_matrix(grid: Grid, options: Options) -> Ties | None:
     else:
         has_header = options.header
     body = grid.rows(1) if has_header else grid
+    if body.height == 0:
+        return None
     labels = ids_as_typed(body.cells.to_series())
     has_labels = _is_names(labels, spare=body.height == side - 1)
     has_labels &= body.height < side or not is_numeric(labels)
     cells = body.cells[:, 1:] if has_labels else body.cells
     if not has_labels and cells.height < side:
         cells = _with_blank_rows(body, grid.lines[0] + has_header)
-    if not forced and not _looks_like_matrix(cells):
+    first_is_id = has_header and not has_labels and str(first[0]).casefold() in ID_COLUMNS
+    # The nodes of a matrix are not called a, b, year and weight.
+    has_attributes = has_header and column_called(filled(first), (*WEIGHT_WORDS[:-1], "year"))
+    if not forced and (first_is_id or has_attributes or not _looks_like_matrix(cells)):
         return None
     if cells.height != cells.width:
         raise LocalErgmError(
@@ -93,7 +99,7 @@ def _heads_a_matrix(
     if is_number(corner) and (corner != "0" or len(rows) < 5 or columns.is_duplicated().any()):
         return False
     shared = rows.filter(rows.is_in(columns.implode())).unique(maintain_order=True)
-    if len(shared) < max(2, 0.7 * len(rows), 0.7 * len(columns) * all(map(is_number, columns))):
+    if len(shared) < max(2, 0.6 * len(rows), 0.7 * len(columns) * all(map(is_number, columns))):
         return False
     if corner is None:  # It may also be the blank diagonal of a tiny matrix without names.
         return len(rows) > 3 or not all(map(is_number, rows)) or body.row(0)[1] is not None
@@ -126,8 +132,7 @@ def _named_ties(body: Grid, rows: pl.Series, names: list[str | None]) -> Ties:
                 f"The column {name!r} has no row. If it is a node, add its row, with empty cells "
                 "if its ties are unknown. If it is an attribute, move it to a node table."
             )
-    attributes = body.named(tuple(others.get(at, "") for at in range(body.width))).cells
-    attributes = attributes.select(pl.exclude(r"^(_\d+)?$"))
+    attributes = table_of([*others.values()], [*map(body.cells.to_series, others)])
     return replace(matrix_ties(values, ids), nodes=node_table(ids, typed_table(attributes)))
 
 
@@ -165,6 +170,8 @@ def _is_names(values: pl.Series, spare: bool) -> bool:
     if len(names) < max(2, len(values) - 1) or names.n_unique() < max(2, 0.9 * len(names)):
         return False
     numbers, bad = as_numbers(names)
+    if names.is_in(["0", "1", *MISSING_WORDS]).all():
+        return False
     if bad.sum() > len(names) / 2 or (spare and len(names) > 2):
         return True
     return len(names) > 3 and not bad.any() and numbers.equals(numbers.floor().sort())

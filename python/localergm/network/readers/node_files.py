@@ -4,10 +4,10 @@ import polars as pl
 
 from localergm.errors import LocalErgmError
 from localergm.network.edge_lists import column_called
-from localergm.network.nodes import ID_COLUMNS, id_column
+from localergm.network.nodes import ID_COLUMNS, id_column, node_table
 from localergm.network.readers.grid import Grid, filled, ids_as_typed, is_number, is_numeric
 from localergm.network.readers.headers import refuse_unnamed_cells, under_header
-from localergm.network.tables import MISSING_WORDS, typed_table, unguarded
+from localergm.network.tables import MISSING_WORDS, table_of, typed_table, unguarded
 
 
 def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:
@@ -21,12 +21,12 @@ def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:
         body = under_header(body)
         refuse_unnamed_cells(body)
     cells = body.cells
-    candidates = pl.DataFrame([unguarded(ids_as_typed(values)) for values in cells])
+    candidates = table_of(cells.columns, [unguarded(ids_as_typed(values)) for values in cells])
     key = id_column(candidates, [used])
     if cells[key].has_nulls():
         raise LocalErgmError(f"Line {body.lines[cells[key].is_null().arg_true()[0]]} has no id.")
     rest = [name for name in cells.columns if name not in (key, "")]
-    return pl.DataFrame([candidates[key].alias("id"), *typed_table(cells[rest])])
+    return node_table(candidates[key], typed_table(cells.select(rest)))
 
 
 def _first_row(grid: Grid, used: pl.Series) -> tuple[int, bool]:

@@ -43,20 +43,23 @@ def nomination_columns(body: Grid, has_header: bool, options: Options) -> list[s
     forced = options.layout == "nominations"
     ids = ids_as_typed(cells[key].head(100 * SAMPLE_ROWS))
     one_row_each = ids.n_unique() > 0.9 * len(ids)
-    families = {
-        stem: members
-        for stem, members in numbered_columns(cells.columns if has_header else ()).items()
-        if key not in members
-        and (
-            any(word.startswith(_NOMINATION_WORDS) for word in stem.split())
-            or (one_row_each and _names_respondents(cells[members], ids))
-        )
-    }
+    families = _nomination_families(cells, key, ids) if has_header else {}
     if families and (
         forced or one_row_each or any(others[0] in each for each in families.values())
     ):
         stems = list(families)
-        return families[stems[choose_relation(stems, options.relation)]]
+        stem = stems[choose_relation(stems, options.relation)]
+        pair = families[stem]
+        last = cells[pair[-1]]
+        # A zero that the first column never holds is padding, and not an id.
+        padded = (last == "0").any() and "0" not in cells[pair[0]].filter(last != "0")
+        full = not (padded or last.is_in(MISSING_WORDS).fill_null(True).any())
+        if not forced and not _asks_for_names(stem) and len(pair) == 2 and full:
+            raise LocalErgmError(
+                f"The columns {listing(pair)} may be the ends of a tie, or whom {key!r} names. "
+                "Give source= and target=, or layout='nominations'."
+            )
+        return families[stem]
     if not forced and not one_row_each:
         return None
     # Headers such as V1, V2, V3 say nothing about the columns.
@@ -64,14 +67,28 @@ def nomination_columns(body: Grid, has_header: bool, options: Options) -> list[s
     if not anonymous:
         if not forced and column_called(others, WEIGHT_WORDS):
             return None
-        listed = [name for name in others if _names_respondents(cells[[name]], ids, name)]
+        listed = [name for name in others if _asks_for_names(name)] or [
+            name for name in others if _names_respondents(cells.select(name), ids)
+        ]
         others = listed or (others if forced else [])
-    if not forced and not _is_nominations(cells[[key, *others]]):
+    asked = not anonymous and len(others) > 1 and all(map(_asks_for_names, others))
+    if not forced and not _is_nominations(cells.select(key, *others), asked):
         return None
     if options.relation is not None and not anonymous:
         return [others[choose_relation(others, options.relation)]]
     refuse_relation(options.relation)
     return others
+
+
+def _nomination_families(cells: pl.DataFrame, key: str, ids: pl.Series) -> dict[str, list[str]]:
+    """The families of columns, such as friend1 and friend2, that hold ids."""
+    one_row_each = ids.n_unique() > 0.9 * len(ids) or key.casefold() in ID_COLUMNS
+    return {
+        stem: members
+        for stem, members in numbered_columns(cells.columns).items()
+        if key not in members
+        and (_asks_for_names(stem) or (one_row_each and _names_respondents(cells[members], ids)))
+    }
 
 
 def nomination_ties(
@@ -83,10 +100,7 @@ def nomination_ties(
         raise LocalErgmError(f"Line {line} has nominations but no id.")
     respondents = node_table(ids_as_typed(body.cells[key]))["id"]
     ids = respondents if known is None else pl.concat([respondents, known])
-    named = pl.concat(
-        [pl.DataFrame({"source": respondents[:0], "target": respondents[:0]})]
-        + [_named_by(respondents, body.cells[name], ids) for name in columns]
-    )
+    named = _nominations(respondents, body.cells.select(columns), ids)
     notes = ["Read as a nomination list.", *body.notes]
     target = pl.col("target")
     stranger = ~target.is_in(ids.implode())
@@ -105,18 +119,19 @@ def nomination_ties(
     nodes = nodes_named_in([respondents, named["target"]])
     nominating = {key, *columns}.union(*numbered_columns(body.cells.columns).values())
     rest = [name for name in body.cells.columns if name and name not in nominating]
-    described = node_table(respondents, typed_table(body.cells[rest]) if rest else None)
+    described = node_table(respondents, typed_table(body.cells.select(rest)))
     nodes = nodes.join(described, on="id", how="left", maintain_order="left")
     tails, heads = (positions(named[end], nodes["id"]) for end in ("source", "target"))
     return replace(Ties(nodes, tails, heads, directed=True), notes=tuple(notes))
 
 
-def _named_by(respondents: pl.Series, cells: pl.Series, ids: pl.Series) -> pl.DataFrame:
-    pairs = pl.DataFrame({"source": respondents, "target": cells}).drop_nulls()
-    written = pairs["target"].filter(~pairs["target"].is_in(MISSING_WORDS)).unique()
-    if len(written) and not written.is_in(ids.implode()).any():
-        pairs = pairs.with_columns(pl.col("target").replace(written, ids_as_typed(written)))
-    mark = _list_separator(pairs["target"], ids)
+def _nominations(respondents: pl.Series, cells: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:
+    """`source` and `target` for each id in the cells."""
+    targets = stacked(cells) if cells.width else respondents.clear()
+    rows = targets.is_not_null().arg_true() % max(1, cells.height)
+    targets = _respelt(targets.drop_nulls(), ids)
+    pairs = pl.DataFrame({"source": respondents.gather(rows), "target": targets})
+    mark = _list_separator(targets, ids)
     if mark is None:
         return pairs
     target = pl.col("target")
@@ -127,28 +142,41 @@ def _named_by(respondents: pl.Series, cells: pl.Series, ids: pl.Series) -> pl.Da
     )
 
 
+def _respelt(targets: pl.Series, ids: pl.Series) -> pl.Series:
+    """With 7 for 7.0, if that is how all those who seem to be strangers are written."""
+    known = targets.is_in(ids.implode()) | targets.is_in(MISSING_WORDS)
+    written = targets.filter(~known & targets.str.contains(r"[.eE]")).unique()
+    return targets.replace(written, ids_as_typed(written)) if len(written) else targets
+
+
 def _list_separator(cells: pl.Series, ids: pl.Series) -> str | None:
     """The mark between ids, if a column holds several in one cell."""
     unknown = cells.filter(~cells.is_in(ids.implode())).head(SAMPLE_ROWS)
     for mark in ";,| ":
         lists = unknown.filter(unknown.str.contains(mark, literal=True))
-        parts = pl.Series([part.strip() for cell in lists for part in cell.split(mark)], dtype=str)
+        parts = pl.Series(
+            [part.strip() for cell in lists for part in cell.split(mark)], dtype=pl.String
+        )
         if len(parts) and parts.is_in(ids.implode()).sum() > len(parts) / 2:
             return mark
     return None
 
 
-def _names_respondents(cells: pl.DataFrame, ids: pl.Series, name: str = "") -> bool:
+def _asks_for_names(heading: str) -> bool:
+    return any(word.startswith(_NOMINATION_WORDS) for word in words(heading))
+
+
+def _names_respondents(cells: pl.DataFrame, ids: pl.Series) -> bool:
     """Whether cells hold mostly the ids of respondents, and not codes that coincide with some."""
-    values = pl.concat(map(ids_as_typed, cells.head(SAMPLE_ROWS)))
+    values = _respelt(stacked(cells.head(SAMPLE_ROWS)).drop_nulls(), ids)
     values = values.filter(~values.is_in(MISSING_WORDS) & ~values.str.contains(_FILLER))
-    if _list_separator(values, ids) or any(w.startswith(_NOMINATION_WORDS) for w in words(name)):
+    if _list_separator(values, ids):
         return True
     varied = values.n_unique() > min(len(values), len(ids)) / 4 or not is_numeric(values)
     return bool(varied and values.is_in(ids.implode()).sum() > len(values) / 2)
 
 
-def _is_nominations(cells: pl.DataFrame) -> bool:
+def _is_nominations(cells: pl.DataFrame, asked_for_names: bool) -> bool:
     """Tell nominations from an edge list in which everyone happens to send one tie."""
     sample = cells.head(SAMPLE_ROWS)
     ids = cells.to_series()
@@ -158,7 +186,7 @@ def _is_nominations(cells: pl.DataFrame) -> bool:
         return True
     if cells.width == 2 or not _names_respondents(sample[:, 2:], ids):
         return False
-    if cells.width > 3 and cells.to_series(-1).has_nulls():
+    if asked_for_names or (cells.width > 3 and cells.to_series(-1).has_nulls()):
         return True
     if sample.to_series(1).has_nulls() or not is_numeric(sample.to_series(2)):
         return True

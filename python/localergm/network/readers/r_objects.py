@@ -12,10 +12,9 @@ from localergm.errors import LocalErgmError, import_extra
 from localergm.network.graphs import record_ties
 from localergm.network.matrices import align_columns, matrix_ties, square_matrix
 from localergm.network.nodes import node_table, numbered_nodes
-from localergm.network.readers.grid import Grid
-from localergm.network.readers.layouts import grid_ties
+from localergm.network.readers.layouts import table_ties
 from localergm.network.readers.options import Options, choose_relation
-from localergm.network.tables import as_table, column, from_records, is_pandas
+from localergm.network.tables import as_table, column, from_records, is_pandas, table_of
 from localergm.network.ties import Ties
 
 
@@ -39,7 +38,7 @@ def r_ties(data: bytes, options: Options, known: pl.Series | None) -> Ties:
     options = replace(options, relation=None)
     if is_pandas(value):
         table = _frame(value, row_names=len(value) == len(value.columns))
-        return grid_ties(Grid.of_table(table), replace(options, header=True), known)
+        return table_ties(table, options, known)
     if not _is_network(value):
         return _matrix_ties(value, options, known)
     try:
@@ -108,11 +107,9 @@ def _matrix_ties(matrix: Any, options: Options, known: pl.Series | None) -> Ties
     )
     if matrix.shape[0] != matrix.shape[1] or options.layout not in (None, "matrix"):
         table = as_table(np.asarray(matrix), "The matrix")
-        if columns is not None:
-            table = table.rename(dict(zip(table.columns, columns, strict=True)))
-        grid = Grid.of_table(table).rows(int(columns is None))
-        return grid_ties(grid, replace(options, header=columns is not None), known)
-    values = square_matrix(matrix)[0]
+        names = table.columns if columns is None else columns.to_list()
+        return table_ties(table_of(names, table.get_columns()), options, known)
+    values = square_matrix(matrix.values if hasattr(matrix, "coords") else matrix)[0]
     if hasattr(matrix, "coords"):  # Here R's NA among integers arrives as the lowest one.
         values = np.where(values == np.iinfo(np.int32).min, np.nan, values)
     return matrix_ties(*align_columns(values, rows, columns))

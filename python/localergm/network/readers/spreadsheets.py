@@ -6,9 +6,8 @@ from typing import Any
 import polars as pl
 
 from localergm.errors import LocalErgmError, import_extra, listing
-from localergm.limits import MAX_CELLS, check_limit
 from localergm.network.edge_lists import words
-from localergm.network.readers.grid import Grid
+from localergm.network.readers.grid import Grid, check_shape
 from localergm.network.readers.text import tidy
 
 _NODE_SHEET_WORDS = {"node", "nodes", "nodelist", "vertices", "attributes"}
@@ -44,7 +43,7 @@ class Workbook:
 
     def grid(self, name: str, skip_rows: int = 0) -> Grid:
         sheet = self._sheets[name]
-        check_limit("cells in a table", sheet.height * sheet.width, MAX_CELLS)
+        check_shape(sheet.height, sheet.width)
         return Grid.of(_tidied(sheet.to_polars()), skip_rows)
 
     def node_grid(self) -> Grid:
@@ -59,8 +58,7 @@ class Workbook:
 def parquet_table(data: bytes) -> pl.DataFrame:
     try:
         scan = pl.scan_parquet(io.BytesIO(data))
-        cells = scan.select(pl.len()).collect().item() * len(scan.collect_schema())
-        check_limit("cells in a table", cells, MAX_CELLS)
+        check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
         table = scan.collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise LocalErgmError(f"It is a damaged Parquet file ({error}).") from error

@@ -34,9 +34,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
         raise LocalErgmError("It is empty.")
     notes: tuple[str, ...] = ()
     if encoding is None:
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        usual = ["utf-8", "windows-1252"]
+        decoded = UnicodeDammit(data, user_encodings=usual)
+        tried = [decoded.detector.sniffed_encoding, *usual]  # Any other would be a guess.
         text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-        if decoded.contains_replacement_characters or not used.startswith(("utf", "windows-1252")):
+        if decoded.contains_replacement_characters or used not in tried:
             raise LocalErgmError("It is not text, or its encoding must be named with encoding=.")
         if used == "windows-1252":
             notes = ("Read the text as Windows-1252. If accents look wrong, give encoding=.",)

@@ -77,12 +77,13 @@ def _tokens(text: str) -> list[str]:
 
 def _header(text: str) -> _Header:
     header = _Header()
+    first_list = (text + ":").index(":")
     statements = [
         match
         for match in _STATEMENT.finditer(text)
-        # Once a count is known, the like of "N 5" is two labels.
         if match[0][0] != '"'
-        and not (match["count"] and "=" not in match[0] and ":" in text[: match.start()])
+        # Among labels, "N 5" is two of them.
+        and not (match["count"] and "=" not in match[0] and match.start() > first_list)
     ]
     ends = [match.start() for match in statements[1:]] + [len(text)]
     for match, end in zip(statements, ends, strict=False):
@@ -135,7 +136,7 @@ def _matrix_ties(header: _Header, tokens: list[str], n_matrices: int, chosen: in
     size = n_values + side * len(header.embedded - {"matrix"})
     if len(tokens) != size * n_matrices:
         raise LocalErgmError(
-            f"Its data have {len(tokens):,} entries, but its header calls for {size * n_matrices:,}."
+            f"It has {len(tokens):,} entries, but its header calls for {size * n_matrices:,}."
         )
     stream = iter(tokens[size * chosen : size * (chosen + 1)])
     labels = dict(header.labels)
