@@ -17,6 +17,10 @@ export function followTheme(store: Store, host: HTMLElement, app: HTMLElement): 
   };
   // The style sheet gives the host's colour a transition, so that a change of it is an event.
   host.addEventListener("transitionend", apply);
+  // JupyterLab changes theme while its page is hidden, when nothing transitions.
+  const observer = new MutationObserver(apply);
+  observer.observe(document.body, { attributes: true });
+  store.signal.addEventListener("abort", () => observer.disconnect());
   store.watch(["theme"], apply);
   return apply;
 }

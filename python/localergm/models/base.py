@@ -17,12 +17,13 @@ from localergm.results.posterior import Posterior
 from localergm.sampling.driver import Options
 from localergm.sampling.progress import Watcher
 from localergm.sampling.run import Settings
+from localergm.widgets import LiveVerbs
 
 if TYPE_CHECKING:
     from localergm.predict import Predictive, Simulation
 
 
-class Model(ABC):
+class Model(LiveVerbs, ABC):
     """An `ERGM` or a `LocalERGM`."""
 
     @abstractmethod

@@ -15,6 +15,9 @@ from localergm.paths import PathName
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from localergm.network import Network
+    from localergm.results.posterior import Posterior
+    from localergm.widgets.live import BackgroundRun
     from localergm.widgets.page import Page
     from localergm.widgets.widget import FitWidget, PredictiveWidget
 
@@ -73,6 +76,22 @@ class FitViews:
         from localergm.widgets.report import write_report
 
         write_report(path, self, draws, seed)
+
+
+class LiveVerbs:
+    """Ways to watch a model's `sample`. `options` are those of `sample`."""
+
+    def start(self, net: Network, **options: Any) -> BackgroundRun:
+        """Sample in the background. The run shows itself as a live view with a Stop button."""
+        from localergm.widgets.live import BackgroundRun
+
+        return BackgroundRun(self, net, options)
+
+    def sample_live(self, net: Network, **options: Any) -> Posterior:
+        """`sample`, with traces that fill in while the chains run."""
+        run = self.start(net, **options)
+        run.show()
+        return run.result()
 
 
 def _plot(page: Page, view: str | None, options: dict[str, Any]) -> Figure:

@@ -156,7 +156,7 @@ def _cells(column: pl.Series) -> list[str]:
         tiny = 0 < abs(value) < 0.0005 and column.name not in ("p_value", "p_positive")
         return f"{value:.1e}" if tiny else f"{value:.3f}"
 
-    whole = column.name == "ess"
+    whole = column.name == "ess" or (column.dtype.is_float() and (column % 1 == 0).all())
     return [text(value) for value in column]
 
 

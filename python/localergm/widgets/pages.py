@@ -43,8 +43,13 @@ def predictive_page(result: Any, statistics: Labels = None) -> Page:
     )
 
 
+def stopped_in_warmup(fit: Any) -> bool:
+    return hasattr(fit, "run") and not fit.run.n_draws
+
+
 def memberships_of(fit: Any) -> pl.DataFrame | None:
-    return fit.memberships() if getattr(fit, "has_blocks", False) else None
+    known = getattr(fit, "has_blocks", False) and not stopped_in_warmup(fit)
+    return fit.memberships() if known else None
 
 
 def fit_page(fit: Any, parameters: Labels = None) -> Page:

@@ -9,7 +9,7 @@ from typing import Any
 from localergm.paths import PathName
 from localergm.storage import atomic_write, check_writable
 from localergm.widgets.page import Page
-from localergm.widgets.pages import fit_page, predictive_page
+from localergm.widgets.pages import fit_page, predictive_page, stopped_in_warmup
 from localergm.widgets.widget import BUNDLE, FitWidget, PredictiveWidget, View
 
 # The code and the data are in Base64, so no text of a user's can end the script.
@@ -37,7 +37,7 @@ def write_report(path: PathName, fit: Any, draws: int = 1000, seed: int | None =
     """Write a fit beside its predictive check."""
     check_writable(path)
     page = fit_page(fit)
-    checks = predictive_page(fit.predictive(draws, seed))
+    checks = Page("") if stopped_in_warmup(fit) else predictive_page(fit.predictive(draws, seed))
     whole = replace(
         page,
         notices=list(dict.fromkeys(page.notices + checks.notices)),

@@ -85,7 +85,7 @@ export function ties(graph: Graph, camera: Camera, chosen: number[], style: stri
     const [tip, base] = [radius + 1.5, radius + 1.5 + arrow];
     heads.push(`M${at(tip, 0)}L${at(base, arrow * 0.4)}L${at(base, -arrow * 0.4)}z`);
   }
-  const opacity = clamp(22 / Math.sqrt(lines.length + 1), 0.16, 1);
+  const opacity = clamp(12 / Math.sqrt(lines.length + 1), 0.07, 1);
   const strokes = paths("line hair", lines);
   strokes.setAttribute("stroke-opacity", String(opacity));
   return svg("g", { class: style }, strokes, paths("solid", heads));

@@ -17,7 +17,9 @@ const HEIGHT = 136;
 export function tracesView(stage: Stage, traces: Trace[]): void {
   const labels = traces.map(({ label }) => label);
   const initial = labels.slice(0, SHOWN_AT_FIRST);
-  stage.controls.append(checklist(stage.store, "parameters", "Parameters", labels, initial));
+  if (!stage.store.get("status")?.running) {
+    stage.controls.append(checklist(stage.store, "parameters", "Parameters", labels, initial));
+  }
   stage.legend.append(...chainKeys(traces[0].chains.length));
   stage.caption.textContent =
     "Each row has a parameter's draws in order, and their distribution. Chains that have converged overlap.";

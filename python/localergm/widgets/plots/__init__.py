@@ -32,6 +32,6 @@ def plot(page: Page, view: str | None, options: dict[str, Any]) -> Figure:
         figure = paint(*parts, **options)
         if page.notices:
             figure.supxlabel("\n".join(page.notices), fontsize="small", color="#a84300", wrap=True)
-    # Out of pyplot's hands, it shows once in a notebook, and a loop of plots holds no memory.
-    plt.close(figure)
+    if "inline" in plt.get_backend():
+        plt.close(figure)  # Or a notebook shows it twice: as pyplot's and as the cell's value.
     return figure

@@ -32,7 +32,7 @@ def network(graph: Graph, *, labels: bool | None = None, ties: str = "auto") -> 
     shared = graph.block[graph.tails] == graph.block[graph.heads]
     ends = np.stack([points[graph.tails], points[graph.heads]], axis=1)
     for tint, drawn in ((SOFT, ~shared & (ties == "all")), (MUTED, shared & (ties != "none"))):
-        opacity = float(np.clip(22 / np.sqrt(drawn.sum() + 1), 0.16, 1))
+        opacity = float(np.clip(12 / np.sqrt(drawn.sum() + 1), 0.07, 1))
         axes.add_collection(LineCollection(list(ends[drawn]), color=tint, lw=0.6, alpha=opacity))
         if graph.directed and len(points) <= ARROWS_UP_TO:
             tails, heads = (ends[drawn] @ [1, 1j]).T

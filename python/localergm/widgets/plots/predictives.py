@@ -101,13 +101,19 @@ def fit(data: Fit, *, scale: str = "sqrt") -> Figure:
         axes.set_ylim(0, max(1, axes.get_ylim()[1]))
         if scale == "sqrt":
             axes.set_yscale("function", functions=(lambda y: np.sqrt(y.clip(0)), np.square))
-            roots = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10])
-            top = axes.get_ylim()[1]
-            ticks = np.square(roots.tick_values(0, np.sqrt(top)))
-            axes.set_yticks(ticks[ticks <= top])
+            axes.set_yticks(_root_ticks(axes.get_ylim()[1]))
     observed = any(panel.observed is not None for panel in data.panels)
     _legend(figure, data.models, "o" if observed else "")
     return figure
+
+
+def _root_ticks(top: float) -> list[int]:
+    """Round counts that lie well apart on a square-root scale."""
+    ticks = [0]
+    for value in (digit * 10**power for power in range(19) for digit in (1, 2, 5)):
+        if value <= top and value**0.5 - ticks[-1] ** 0.5 >= top**0.5 / 8:
+            ticks.append(value)
+    return ticks
 
 
 def _intervals(axes: Axes, panel: FitPanel) -> None:

@@ -1,0 +1,86 @@
+"""How fast the widget redraws, in headless Chromium without a GPU, and how large it is."""
+
+import statistics
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from browser_tools import chromium, watched_page
+from harness import Figure, timed
+from planted import planted
+
+import localergm as le
+from localergm.widgets.widget import BUNDLE
+
+# From each pointer or wheel event until the frame that follows it has been painted.
+TIME_EVENTS = """() => {
+    window.times = [];
+    for (const kind of ["pointermove", "wheel"]) {
+        addEventListener(kind, () => {
+            const start = performance.now();
+            const painted = new MessageChannel();
+            painted.port1.onmessage = () => times.push(performance.now() - start);
+            requestAnimationFrame(() => painted.port2.postMessage(0));
+        }, { capture: true });
+    }
+}"""
+
+
+@contextmanager
+def opened(write, tab):
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        path = Path(folder) / "report.html"
+        write(path)
+        with watched_page(browser) as page:
+            page.goto(path.as_uri())
+            page.get_by_role("tab", name=tab).click()
+            page.locator(".figure").first.wait_for()
+            yield page
+
+
+def redraws(page, events):
+    page.evaluate(TIME_EVENTS)
+    for i, event in enumerate(events):
+        event()
+        page.wait_for_function(f"times.length > {i}")
+    return page.evaluate("times")
+
+
+def bench_bundle():
+    yield Figure("size", len(BUNDLE.encode()) / 1000, "kB", "under 150 kB")
+
+
+def bench_brush():
+    model = le.LocalERGM("edges + mutual + ttriple", "edges + mutual", le.StickBreaking(5))
+    post = model.sample(le.datasets.sampson(), draws=250, seed=1, progress=False)
+    pred = post.predictive(100_000, seed=1, distributions=False)
+    labels = [*pred.statistics.columns, *pred.split.columns][:6]
+    with opened(lambda path: pred.report(path, labels), "Statistics") as page:
+        box = page.locator(".figure").first.bounding_box()
+        page.mouse.move(box["x"] + 50, box["y"] + 100)
+        page.mouse.down()
+        places = box["x"] + np.linspace(60, box["width"] - 20, 20)
+        times = redraws(page, [lambda x=x: page.mouse.move(x, box["y"] + 100) for x in places])
+    name = "100,000 draws, six histograms"
+    yield Figure(f"{name}: median redraw", statistics.median(times), "ms", "50 ms")
+    yield Figure(f"{name}: slowest redraw", max(times), "ms", "50 ms")
+
+
+def bench_network():
+    for n_nodes in (2000, 10_000):
+        net, _ = planted(n_nodes, 1)
+        model = le.LocalERGM("edges", blocks=le.StickBreaking(n_nodes // 4))
+        post = model.sample(net, draws=50, warmup=20, chains=2, seed=1, progress=False)
+        built = timed(post.widget)
+        name = f"{n_nodes:,} nodes, {post.memberships()['block'].n_unique():,} blocks"
+        yield Figure(f"{name}: post.widget()", built.cpu, "CPU s")
+        with opened(lambda path, post=post: post.report(path, draws=2), "Network") as page:
+            page.locator(".network").hover()
+            box = page.locator(".network").bounding_box()
+            x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            page.mouse.down()
+            times = redraws(page, [lambda i=i: page.mouse.move(x + 8 * i, y) for i in range(1, 16)])
+        target = "usable" if n_nodes == 2000 else ""
+        yield Figure(f"{name}: median redraw while panning", statistics.median(times), "ms", target)
