@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 from browser_tools import chromium, watched_page
 from harness import Figure, timed
 from planted import planted
@@ -14,18 +13,23 @@ from planted import planted
 import localergm as le
 from localergm.widgets.widget import BUNDLE
 
-# From each pointer or wheel event until the frame that follows it has been painted.
+# From each move of the pointer until the page has painted the frame that follows it.
 TIME_EVENTS = """() => {
     window.times = [];
-    for (const kind of ["pointermove", "wheel"]) {
-        addEventListener(kind, () => {
-            const start = performance.now();
-            const painted = new MessageChannel();
-            painted.port1.onmessage = () => times.push(performance.now() - start);
-            requestAnimationFrame(() => painted.port2.postMessage(0));
-        }, { capture: true });
-    }
+    addEventListener("pointermove", () => {
+        const start = performance.now();
+        const painted = new MessageChannel();
+        painted.port1.onmessage = () => times.push(performance.now() - start);
+        requestAnimationFrame(() => painted.port2.postMessage(0));
+    }, { capture: true });
 }"""
+REDRAW_NETWORK = """() => new Promise(resolve => {
+    const ties = document.querySelector(".localergm").shadowRoot.querySelector("select");
+    const start = performance.now();
+    ties.selectedIndex = 2 - ties.selectedIndex;  // Automatic and Within blocks, in turn.
+    ties.onchange();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+})"""
 
 
 @contextmanager
@@ -40,10 +44,15 @@ def opened(write, tab):
             yield page
 
 
-def redraws(page, events):
+def redraws(page):
+    """Drag across the first figure, and give the time of each redraw."""
+    box = page.locator(".figure").first.bounding_box()
+    y = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + 45, y)
+    page.mouse.down()
     page.evaluate(TIME_EVENTS)
-    for i, event in enumerate(events):
-        event()
+    for i, x in enumerate(np.linspace(60, 290, 20)):
+        page.mouse.move(box["x"] + x, y)
         page.wait_for_function(f"times.length > {i}")
     return page.evaluate("times")
 
@@ -58,11 +67,7 @@ def bench_brush():
     pred = post.predictive(100_000, seed=1, distributions=False)
     labels = [*pred.statistics.columns, *pred.split.columns][:6]
     with opened(lambda path: pred.report(path, labels), "Statistics") as page:
-        box = page.locator(".figure").first.bounding_box()
-        page.mouse.move(box["x"] + 50, box["y"] + 100)
-        page.mouse.down()
-        places = box["x"] + np.linspace(60, box["width"] - 20, 20)
-        times = redraws(page, [lambda x=x: page.mouse.move(x, box["y"] + 100) for x in places])
+        times = redraws(page)
     name = "100,000 draws, six histograms"
     yield Figure(f"{name}: median redraw", statistics.median(times), "ms", "50 ms")
     yield Figure(f"{name}: slowest redraw", max(times), "ms", "50 ms")
@@ -77,10 +82,8 @@ def bench_network():
         name = f"{n_nodes:,} nodes, {post.memberships()['block'].n_unique():,} blocks"
         yield Figure(f"{name}: post.widget()", built.cpu, "CPU s")
         with opened(lambda path, post=post: post.report(path, draws=2), "Network") as page:
-            page.locator(".network").hover()
-            box = page.locator(".network").bounding_box()
-            x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-            page.mouse.down()
-            times = redraws(page, [lambda i=i: page.mouse.move(x + 8 * i, y) for i in range(1, 16)])
+            whole = statistics.median(page.evaluate(REDRAW_NETWORK) for _ in range(5))
+            times = redraws(page)
+        yield Figure(f"{name}: full redraw", whole, "ms")
         target = "usable" if n_nodes == 2000 else ""
-        yield Figure(f"{name}: median redraw while panning", statistics.median(times), "ms", target)
+        yield Figure(f"{name}: median frame while panning", statistics.median(times), "ms", target)

@@ -154,8 +154,7 @@ def test_the_posterior_view_selects_nodes_and_shows_the_numbers(lab):
         matrix.press("ArrowRight")
     pair = widget.locator(".tooltip strong").inner_text().split(" and ")
     together = lab.value(
-        f"post.coclustering().filter(pl.col('source').is_in({pair}), pl.col('target').is_in({pair}))"
-        "['probability'].sum()"
+        f"sum(p for *ends, p in post.coclustering().rows() if set(ends) == set({pair}))"
     )
     expect(widget.locator(".tooltip b")).to_have_text(f"{round(100 * together)}%")
 

@@ -77,7 +77,8 @@ def _resized(points: Floats, spread: float) -> Floats:
 
 def _distances(points: Floats) -> Floats:
     x, y = points[..., 0], points[..., 1]
-    return np.sqrt(np.square(x[:, None] - x[..., None]) + np.square(y[:, None] - y[..., None]))
+    squares = np.square(x[:, None] - x[..., None]) + np.square(y[:, None] - y[..., None])
+    return np.asarray(np.sqrt(squares))
 
 
 def _stress(lengths: Floats) -> Floats:
@@ -142,7 +143,7 @@ def _fill_disc(points: Floats) -> Floats:
         cell = (np.arange(n) << level) // n
         order = order[np.lexsort((points[order, level % 2], cell))]
         spots = spots[np.lexsort((spots[:, level % 2], cell))]
-    return spots[np.argsort(order)]
+    return np.asarray(spots[np.argsort(order)])
 
 
 def _cluster(radii: Floats, ties: Indices) -> Floats:

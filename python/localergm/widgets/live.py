@@ -92,7 +92,7 @@ class BackgroundRun(FitWidget):
         if marimo is not None and marimo.running_in_notebook():
             marimo.output.append(self)
         else:
-            display(self)
+            display(self)  # type: ignore[no-untyped-call]
 
     @property
     def selection(self) -> pl.DataFrame:

@@ -193,7 +193,7 @@ class Page:
 
         def describe(value: Any) -> dict[str, Any]:
             if not isinstance(value, np.ndarray):
-                return vars(value)
+                return dict(vars(value))
             start = len(arrays)
             arrays.extend(value.tobytes())
             return {"dtype": value.dtype.name, "start": start, "stop": len(arrays)}

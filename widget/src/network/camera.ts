@@ -59,6 +59,16 @@ export class Camera {
     this.project();
   }
 
+  /** Later gives the CSS transform from the view as it is now to the view as it is then. */
+  snapshot(): () => string {
+    const { zoom, x, y } = this;
+    const [x0, y0] = [x[0], y[0]];
+    return () => {
+      const scale = this.zoom / zoom;
+      return `translate(${x[0] - x0 * scale}px, ${y[0] - y0 * scale}px) scale(${scale})`;
+    };
+  }
+
   sees(node: number, margin = LARGEST_NODE): boolean {
     const [x, y] = [this.x[node], this.y[node]];
     return x > -margin && y > -margin && x < this.width + margin && y < this.height + margin;

@@ -14,19 +14,23 @@ import { labels, pies, rings, tieDirections, ties } from "./paint";
 
 /** Past this many ties, those between blocks are drawn only on request. */
 const MOST_TIES = 5000;
+/** Past this many nodes and ties, a moving picture is only shifted, and redrawn once at rest. */
+const MOST_REDRAWN = 2000;
+const REST_MILLISECONDS = 150;
 export const ZOOM_STEP = 1.6;
 
 export class Scene {
   readonly root: SVGSVGElement;
   readonly camera: Camera;
-  private readonly marks = svg("g");
+  private readonly marks = svg("g", { class: "movable" });
   private readonly highlight = svg("g");
   private readonly lasso = svg("rect", { class: "brush" });
   private readonly within: number[];
   private readonly between: number[];
   private readonly directions: Float32Array[];
   private current = -1;
-  private pending = false;
+  private drift = () => "";
+  private timer = 0;
 
   constructor(
     private readonly stage: Stage,
@@ -67,18 +71,18 @@ export class Scene {
       rings(camera, selected, "line thick ink selected"),
       labels(graph, camera, seen, this.directions),
     );
+    this.marks.style.transform = "";
+    this.drift = camera.snapshot();
     this.point(this.current);
   }
 
-  /** Applies a move of the camera, and draws at most once a frame. */
   move(change: (camera: Camera) => void): void {
     change(this.camera);
-    if (this.pending) return;
-    this.pending = true;
-    requestAnimationFrame(() => {
-      this.pending = false;
-      this.draw();
-    });
+    const heavy = this.graph.x.length + this.graph.tails.length > MOST_REDRAWN;
+    this.marks.style.transform = this.drift();
+    this.highlight.replaceChildren();
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.draw(), heavy ? REST_MILLISECONDS : 0);
   }
 
   visit(node: number): void {
