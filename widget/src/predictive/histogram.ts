@@ -34,6 +34,7 @@ export class Histogram {
   private readonly layers: Layer[];
   private readonly x: Scale;
   private readonly y: Scale;
+  private readonly ghosts = svg("g", { class: "ghost" });
   private readonly bars = svg("g");
   private readonly brush = svg("rect", { class: "brush" });
 
@@ -65,7 +66,8 @@ export class Histogram {
     this.y = frame.y([0, highest]);
     frame.xAxis(roundTicks(this.x, domain, width / 64, statistic.step > 0));
     frame.yAxis(shareTicks(this.y, highest));
-    frame.marks.append(this.brush, this.bars, ...observed.map((value) => this.rule(value)));
+    const rules = observed.map((value) => this.rule(value));
+    frame.marks.append(this.brush, this.ghosts, this.bars, ...rules);
     frame.root.classList.add("brushable");
     this.listen(new Cursor(frame, stage.tooltip, bins.count, (bin) => this.read(bin)));
   }
@@ -79,9 +81,11 @@ export class Histogram {
       const mask = kept[layer.series.model];
       layer.kept = filtered ? tally(layer.series, layer.bin, this.bins.count, mask) : layer.all;
     }
-    const ghosts = filtered ? this.layers.map((layer) => this.shape(layer, layer.all)) : [];
+    if (!filtered) this.ghosts.replaceChildren();
+    else if (!this.ghosts.hasChildNodes()) {
+      this.ghosts.append(...this.layers.map((layer) => this.shape(layer, layer.all)));
+    }
     this.bars.replaceChildren(
-      svg("g", { class: "ghost" }, ...ghosts),
       ...this.layers.map((layer) =>
         assign(this.shape(layer, layer.kept), { class: `series ${layer.tint}` }),
       ),
