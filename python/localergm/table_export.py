@@ -15,7 +15,7 @@ from localergm.storage import atomic_write
 
 Style = Literal["csv", "markdown", "latex"]
 
-_STYLES: dict[str, Style] = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
+STYLES: dict[str, Style] = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     # A row that starts with [ or * would be read as an argument of the line break above it.
@@ -55,14 +55,14 @@ def format_table(table: Any, style: Style = "markdown", *, digits: int = 3) -> s
         return _markdown(table, notes, digits)
     if style == "latex":
         return _latex(table, notes, digits)
-    raise LocalErgmError(f"style must be one of {listing(_STYLES.values())}, not {style!r}.")
+    raise LocalErgmError(f"style must be one of {listing(STYLES.values())}, not {style!r}.")
 
 
 def write_table(table: Any, path: PathName, *, digits: int = 3) -> None:
     """Write what `format_table` gives, in the style of the path's ending: .csv, .md or .tex."""
-    style = _STYLES.get(as_path(path).suffix.casefold())
+    style = STYLES.get(as_path(path).suffix.casefold())
     if style is None:
-        raise LocalErgmError(f"The name {str(path)!r} must end in one of {listing(_STYLES)}.")
+        raise LocalErgmError(f"The name {str(path)!r} must end in one of {listing(STYLES)}.")
     text = format_table(table, style, digits=digits)
     with atomic_write(path) as stream:
         stream.write(text.encode())

@@ -1,0 +1,3 @@
+"""The `localergm` command."""
+
+from localergm.cli.fit import main as main
