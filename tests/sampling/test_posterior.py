@@ -116,3 +116,25 @@ def test_complete_pooling_gives_every_block_the_same_parameters():
     post = le.LocalERGM("edges + mutual", pooling="complete").sample(SAMPSON, 20, seed=1)
     assert np.all(post.draws["within"] == post.draws["mu"][:, :, None])
     assert [name for name in post.label_free() if "mutual" in name] == ["within.mutual"]
+
+
+@pytest.mark.parametrize(
+    ("model", "named"),
+    [
+        (le.ERGM("edges + mutual"), []),
+        (le.ERGM("edges + mutual", le.Normal(0, 0.01)), []),
+        (
+            le.ERGM("edges + mutual + asymmetric + nodematch('group')"),
+            ["edges", "mutual", "asymmetric"],
+        ),
+        (
+            le.LocalERGM("edges + nodematch('group')", "edges + nodematch('group')", "group"),
+            ["mu.edges", "mu.nodematch.group", "between.nodematch.group"],
+        ),
+    ],
+)
+def test_collinear_terms_are_named(model, named):
+    post = model.sample(SAMPSON, seed=1)
+    assert post.converged
+    assert post.summary().filter(pl.col("note") != "")["parameter"].to_list() == named
+    assert ("collinear" in repr(post)) == bool(named)

@@ -152,7 +152,7 @@ class ErgmTarget(Target):
         }
 
     def notes(self, run: Run) -> dict[str, str]:
-        return posterior_notes(self.bound, run.draws)
+        return posterior_notes(self.bound, run.draws, self._diagnosed)
 
     @property
     def _between_labels(self) -> list[str]:
