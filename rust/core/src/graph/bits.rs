@@ -52,7 +52,7 @@ impl BitGraph<true> {
 }
 
 #[inline(always)]
-fn for_each_bit(mut bits: u64, word: usize, visit: &mut impl FnMut(usize)) {
+fn for_each_bit(mut bits: u64, word: usize, mut visit: impl FnMut(usize)) {
     while bits != 0 {
         visit(word * WORD + bits.trailing_zeros() as usize);
         bits &= bits - 1;
@@ -94,9 +94,52 @@ impl<const ONE_WORD: bool> Adjacency for BitGraph<ONE_WORD> {
     }
 
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not always inlined")]
     fn for_each_shared(&self, a: Neighbours, b: Neighbours, mut visit: impl FnMut(usize)) {
+        if ONE_WORD {
+            return for_each_bit(self.word(a, 0) & self.word(b, 0), 0, visit);
+        }
+        // Finding the occupied words first spares a mispredicted branch for each of the others.
+        for group in 0..self.words.div_ceil(WORD) {
+            let mut occupied = 0;
+            for word in group * WORD..self.words.min((group + 1) * WORD) {
+                occupied |=
+                    u64::from(self.word(a, word) & self.word(b, word) != 0) << (word % WORD);
+            }
+            while occupied != 0 {
+                let word = group * WORD + occupied.trailing_zeros() as usize;
+                for_each_bit(
+                    self.word(a, word) & self.word(b, word),
+                    word,
+                    #[inline(always)]
+                    |node| visit(node),
+                );
+                occupied &= occupied - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_word(&self, of: Neighbours, mut visit: impl FnMut(usize, u64)) {
         for word in 0..self.words() {
-            for_each_bit(self.word(a, word) & self.word(b, word), word, &mut visit);
+            visit(word, self.word(of, word));
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_tie(&self, mut visit: impl FnMut(usize, usize)) {
+        for tail in 0..self.size {
+            let first = if self.directed { 0 } else { tail };
+            for word in first / WORD..self.words() {
+                let passed = first.saturating_sub(word * WORD);
+                let heads = self.word((Side::Out, tail), word) & (u64::MAX << passed);
+                for_each_bit(
+                    heads,
+                    word,
+                    #[inline(always)]
+                    |head| visit(tail, head),
+                );
+            }
         }
     }
 

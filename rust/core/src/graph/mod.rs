@@ -46,10 +46,25 @@ pub trait Adjacency {
     fn for_each_shared(&self, a: Neighbours, b: Neighbours, visit: impl FnMut(usize));
     fn shared(&self, a: Neighbours, b: Neighbours) -> usize;
 
+    /// Visits these neighbours as `(word, bits)` of a bitset. A word may come more than once.
+    #[inline(always)]
+    fn for_each_word(&self, of: Neighbours, mut visit: impl FnMut(usize, u64)) {
+        self.for_each(
+            of,
+            #[inline(always)]
+            |node| visit(node / WORD, 1 << (node % WORD)),
+        );
+    }
+
     /// Visits the nodes tied to `node`, once for each tie.
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not always inlined")]
     fn for_each_adjacent(&self, node: usize, mut visit: impl FnMut(usize)) {
-        self.for_each((Side::Out, node), &mut visit);
+        self.for_each(
+            (Side::Out, node),
+            #[inline(always)]
+            |other| visit(other),
+        );
         if self.directed() {
             self.for_each((Side::In, node), visit);
         }
@@ -58,17 +73,24 @@ pub trait Adjacency {
     #[inline(always)]
     fn for_each_tie(&self, mut visit: impl FnMut(usize, usize)) {
         for tail in 0..self.size() {
-            self.for_each((Side::Out, tail), |head| {
-                if self.directed() || tail < head {
-                    visit(tail, head);
-                }
-            });
+            self.for_each(
+                (Side::Out, tail),
+                #[inline(always)]
+                |head| {
+                    if self.directed() || tail < head {
+                        visit(tail, head);
+                    }
+                },
+            );
         }
     }
 
     #[inline(always)]
     fn n_ties(&self) -> usize {
-        let ends: usize = (0..self.size()).map(|node| self.degree((Side::Out, node))).sum();
+        let mut ends = 0;
+        for node in 0..self.size() {
+            ends += self.degree((Side::Out, node));
+        }
         if self.directed() { ends } else { ends / 2 }
     }
 }

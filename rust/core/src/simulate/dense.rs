@@ -31,11 +31,13 @@ fn update_all(
     rng: &mut Rng,
     change: impl Fn(&BitGraph<true>, usize, usize) -> f64,
 ) {
-    for (dyads, base) in dyads.chunks(BATCH).zip(base.chunks(BATCH)) {
-        for ((&[i, j], base), noise) in dyads.iter().zip(base).zip(logistic_batch(rng)) {
-            let (i, j) = (usize::from(i), usize::from(j));
-            graph.set(i, j, change(graph, i, j) > f64::from(noise) - base);
+    let (base, mut noise) = (&base[..dyads.len()], [0.0; BATCH]);
+    for index in 0..dyads.len() {
+        if index % BATCH == 0 {
+            noise = logistic_batch(rng);
         }
+        let (i, j) = (usize::from(dyads[index][0]), usize::from(dyads[index][1]));
+        graph.set(i, j, change(graph, i, j) > f64::from(noise[index % BATCH]) - base[index]);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Drawing the graph of one block from its model.
 
+mod agenda;
 mod anneal;
 mod dense;
 mod jump;
@@ -74,9 +75,9 @@ impl Limits<'_> {
 pub struct Sampler<'a> {
     block: Block<'a>,
     limits: Limits<'a>,
-    /// For a small block the base log odds of each tie, in the order of the sweep. For a large
-    /// one, a bound on the base odds of each row.
+    /// For a small block the base log odds of each tie, in the order of the sweep.
     base: Vec<f64>,
+    sweeper: Option<sparse::Sweeper>,
     jumps: Option<Jumps>,
     /// The work done so far, in about nanoseconds.
     pub work: f64,
@@ -86,7 +87,7 @@ impl<'a> Sampler<'a> {
     pub fn new(block: Block<'a>, limits: Limits<'a>) -> Self {
         let Block { terms, energy, nodes } = block;
         let base: Vec<f64> = if nodes.len() > WORD {
-            sparse::row_odds(block)
+            Vec::new()
         } else if terms.is_exchangeable() {
             vec![energy.tie; n_dyads(nodes.len(), terms.directed)]
         } else {
@@ -95,12 +96,14 @@ impl<'a> Sampler<'a> {
             };
             dense::order(nodes.len(), terms.directed).iter().map(base).collect()
         };
-        Self { block, limits, work: 100.0 + 2.0 * base.len() as f64, base, jumps: None }
+        let work = 100.0 + 2.0 * base.len().max(nodes.len()) as f64;
+        Self { block, limits, work, base, sweeper: None, jumps: None }
     }
 
-    /// Redraws every tie variable once, given the rest.
+    /// Updates every tie variable once, given the rest.
     pub fn sweep(&mut self, graph: &mut Graph, rng: &mut Rng) -> Result<(), Halt> {
         let (block, limits) = (self.block, self.limits);
+        let new = || sparse::Sweeper::new(block);
         self.work += match graph {
             Graph::Word(graph) => {
                 dense::sweep(
@@ -112,8 +115,12 @@ impl<'a> Sampler<'a> {
                 );
                 self.small_sweep_work()
             }
-            Graph::Bits(graph) => sparse::sweep(graph, block, &self.base, limits, rng)?,
-            Graph::Lists(graph) => sparse::sweep(graph, block, &self.base, limits, rng)?,
+            Graph::Bits(graph) => {
+                sparse::sweep(graph, block, self.sweeper.get_or_insert_with(new), limits, rng)?
+            }
+            Graph::Lists(graph) => {
+                sparse::sweep(graph, block, self.sweeper.get_or_insert_with(new), limits, rng)?
+            }
         };
         if let Graph::Lists(lists) = graph {
             // Lists that have filled up are much slower than bits.

@@ -1,6 +1,6 @@
-//! Standard logistic variates, made in batches that vectorize.
+//! Standard logistic and exponential variates, made in batches that vectorize.
 //!
-//! A tie with log odds `x` is present when `x` exceeds one of them, so a heat-bath update needs
+//! A tie with log odds `x` is present when `x` exceeds a logistic one, so a heat-bath update needs
 //! no `exp`.
 
 use rand::Rng as _;
@@ -21,29 +21,65 @@ fn ln(x: f32) -> f32 {
     exponent as f32 * std::f32::consts::LN_2 + s * series
 }
 
+/// `transform` of 32 random bits each. Iterator adaptors here would keep it from vectorizing.
 #[inline(always)]
-pub fn logistic_batch(rng: &mut Rng) -> [f32; BATCH] {
-    let mut bits = [0_u32; BATCH];
-    for pair in bits.chunks_exact_mut(2) {
-        let word = rng.next_u64();
-        (pair[0], pair[1]) = (word as u32, (word >> 32) as u32);
+#[expect(clippy::needless_range_loop)]
+fn batch(rng: &mut Rng, transform: impl Fn(u32) -> f32) -> [f32; BATCH] {
+    let mut words = [0_u64; BATCH / 2];
+    for word in &mut words {
+        *word = rng.next_u64();
     }
     let mut noise = [0.0; BATCH];
-    for (value, bits) in noise.iter_mut().zip(bits) {
-        // One bit is the sign, so both tails have the full resolution of the other 31.
-        let tail = ((bits & 0x7FFF_FFFF) as i32 as f32 + 0.5) / 4_294_967_296.0;
-        *value = f32::from_bits(ln((1.0 - tail) / tail).to_bits() ^ (bits & 0x8000_0000));
+    for index in 0..BATCH / 2 {
+        noise[index] = transform(words[index] as u32);
+        noise[BATCH / 2 + index] = transform((words[index] >> 32) as u32);
     }
     noise
 }
 
-/// Hands out the variates one at a time.
-pub struct Noise {
+/// A uniform variate in (0, 1/2], from the low 31 bits.
+#[inline(always)]
+fn half_uniform(bits: u32) -> f32 {
+    ((bits & 0x7FFF_FFFF) as i32 as f32 + 0.5) / 4_294_967_296.0
+}
+
+#[inline(always)]
+pub fn logistic_batch(rng: &mut Rng) -> [f32; BATCH] {
+    batch(
+        rng,
+        #[inline(always)]
+        |bits| {
+            // One bit is the sign, so both tails have the full resolution of the other 31.
+            let tail = half_uniform(bits);
+            f32::from_bits(ln((1.0 - tail) / tail).to_bits() ^ (bits & 0x8000_0000))
+        },
+    )
+}
+
+#[inline(always)]
+fn exponential_batch(rng: &mut Rng) -> [f32; BATCH] {
+    batch(
+        rng,
+        #[inline(always)]
+        |bits| {
+            // Small variates decide rare hits, so they too get the full resolution.
+            let (tail, small) = (half_uniform(bits), bits >> 31 == 0);
+            let variate = -ln(if small { 1.0 - tail } else { tail });
+            if small & (tail < 1e-3) { tail + 0.5 * tail * tail } else { variate }
+        },
+    )
+}
+
+/// Hands out variates one at a time.
+pub struct Variates<const LOGISTIC: bool> {
     batch: [f32; BATCH],
     left: usize,
 }
 
-impl Noise {
+pub type Noise = Variates<true>;
+pub type Exponentials = Variates<false>;
+
+impl<const LOGISTIC: bool> Variates<LOGISTIC> {
     pub fn new() -> Self {
         Self { batch: [0.0; BATCH], left: 0 }
     }
@@ -51,7 +87,8 @@ impl Noise {
     #[inline(always)]
     pub fn next(&mut self, rng: &mut Rng) -> f64 {
         if self.left == 0 {
-            (self.batch, self.left) = (logistic_batch(rng), BATCH);
+            self.batch = if LOGISTIC { logistic_batch(rng) } else { exponential_batch(rng) };
+            self.left = BATCH;
         }
         self.left -= 1;
         f64::from(self.batch[self.left % BATCH])

@@ -1,156 +1,201 @@
-//! The heat-bath sweep of a large block, at a cost that follows its ties and two-paths.
+//! The sweep of a large block, at a cost that follows its ties and two-paths.
 //!
-//! Every tie variable is redrawn from its conditional, row by row. Those between nodes that are
-//! far apart are absent and have small odds with a common bound, so they are skipped at that
-//! rate and the few that are hit are thinned.
+//! Row by row, every tie variable is offered a flip, which a Metropolis rule decides: it moves
+//! more often than a heat bath would. Pairs that are far apart are untied and have small odds
+//! with a common bound, so they are skipped at that rate and the few that are hit are thinned.
 
 use multiversion::multiversion;
 
-use super::noise::Noise;
+use super::agenda::Agenda;
+use super::noise::Exponentials;
 use super::{Block, Halt, Limits};
 use crate::graph::{Adjacency, Side, WORD};
-use crate::numeric::logistic;
-use crate::random::{Rng, exponential, uniform};
+use crate::random::Rng;
+use crate::terms::Count;
 
-/// A set of nodes that gives up its smallest quickly, however many nodes there are.
-struct Queue {
-    words: Vec<u64>,
-    occupied: Vec<u64>,
+struct Row {
+    /// A bound on the base log odds of the ties from this node.
+    base: f64,
+    /// The bound on what other ties add to a far pair, for which the next two were computed.
+    distant: f64,
+    log_hit_probability: f64,
+    /// The mean number of pairs that one unit of exponential noise skips.
+    stride: f64,
 }
 
-impl Queue {
-    fn new(size: usize) -> Self {
-        Self { words: vec![0; size.div_ceil(WORD)], occupied: vec![0; size.div_ceil(WORD * WORD)] }
+/// What the sweeps of one large block share.
+pub struct Sweeper {
+    rows: Vec<Row>,
+    /// The base log odds by the classes of tail and head, or nothing if there are many classes.
+    by_class: Vec<f64>,
+    classes: Vec<u32>,
+    n_classes: usize,
+    agenda: Agenda,
+}
+
+/// The log of the chance of a flip that multiplies the density by `exp(gain)`. It is Metropolis's
+/// rule but for a dent at even odds, where a certain flip would make the chain periodic.
+#[inline(always)]
+fn log_flip_probability(gain: f64, dent: f64) -> f64 {
+    let dented = 0.5 * gain - dent;
+    if gain < dented { gain } else { dented }
+}
+
+impl Sweeper {
+    pub fn new(Block { terms, energy, nodes }: Block<'_>) -> Self {
+        let mut bounds = vec![energy.tie; nodes.len()];
+        for (term, coefficients) in terms.covariates(&energy.natural) {
+            term.add_row_bounds(coefficients, nodes, &mut bounds);
+        }
+        let row = |base| Row { base, distant: f64::NAN, log_hit_probability: 0.0, stride: 0.0 };
+        let firsts = terms.representatives();
+        let tabled = if firsts.len().pow(2) <= 32 * nodes.len() { firsts } else { &[] };
+        let from = |&tail| tabled.iter().map(move |&head| energy.base(terms, tail, head));
+        Self {
+            rows: bounds.into_iter().map(row).collect(),
+            by_class: tabled.iter().flat_map(from).collect(),
+            classes: nodes.iter().map(|&node| terms.class(node) as u32).collect(),
+            n_classes: firsts.len(),
+            agenda: Agenda::new(nodes.len()),
+        }
     }
 
     #[inline(always)]
-    fn insert_if(&mut self, wanted: bool, node: usize) {
-        let word = node / WORD;
-        self.words[word] |= u64::from(wanted) << (node % WORD);
-        self.occupied[word / WORD] |= u64::from(wanted) << (word % WORD);
+    fn base(&self, block: Block<'_>, i: usize, j: usize) -> f64 {
+        if self.by_class.is_empty() {
+            return block.energy.base(block.terms, block.nodes[i], block.nodes[j]);
+        }
+        self.by_class[self.classes[i] as usize * self.n_classes + self.classes[j] as usize]
     }
 
-    /// Removes and returns the smallest node, if it is at most `limit`.
+    /// Draws the hits among the pairs of row `i` from `first` on. Returns how many it tried.
     #[inline(always)]
-    fn pop_up_to(&mut self, limit: usize) -> Option<usize> {
-        let group = self.occupied.iter().position(|&bits| bits != 0)?;
-        let word = group * WORD + self.occupied[group].trailing_zeros() as usize;
-        let node = word * WORD + self.words[word].trailing_zeros() as usize;
-        (node <= limit).then(|| {
-            self.words[word] &= self.words[word] - 1;
-            self.occupied[group] ^= u64::from(self.words[word] == 0) << (word % WORD);
-            node
-        })
+    fn draw_hits(
+        &mut self,
+        block: Block<'_>,
+        (i, first): (usize, usize),
+        distant: f64,
+        noise: &mut Exponentials,
+        rng: &mut Rng,
+    ) -> usize {
+        let row = &mut self.rows[i];
+        if row.distant != distant {
+            let log_hit_probability = (row.base + distant).clamp(-300.0, 0.0);
+            let stride = -1.0 / (-log_hit_probability.exp()).ln_1p();
+            *row = Row { base: row.base, distant, log_hit_probability, stride };
+        }
+        let Row { log_hit_probability, stride, .. } = *row;
+        let (size, mut j, mut tried) = (self.rows.len(), first, 0);
+        loop {
+            let skipped = noise.next(rng) * stride;
+            if skipped >= (size - j) as f64 {
+                return tried;
+            }
+            j += skipped as u32 as usize;
+            let level = log_hit_probability - noise.next(rng);
+            self.agenda.add_hit_if(level < self.base(block, i, j) + distant, j, level);
+            (j, tried) = (j + 1, tried + 1);
+        }
+    }
+
+    /// One sweep, in which other ties add `change` to a tie's log odds. Returns the work done.
+    #[inline(always)]
+    fn sweep_with<G: Adjacency>(
+        &mut self,
+        graph: &mut G,
+        block: Block<'_>,
+        limits: Limits<'_>,
+        rng: &mut Rng,
+        change: impl Fn(&G, usize, usize) -> f64,
+    ) -> Result<f64, Halt> {
+        let (energy, size, directed) = (block.energy, graph.size(), graph.directed());
+        let ties_at = |graph: &G, node| {
+            graph.degree((Side::Out, node))
+                + if directed { graph.degree((Side::In, node)) } else { 0 }
+        };
+        let by_degree = energy.tables.iter().any(|(count, _)| !matches!(count, Count::Edgewise(_)));
+        let watched = if by_degree { 0..size } else { 0..0 };
+        let mut most_ties = watched.map(|node| ties_at(graph, node)).max().unwrap_or(0);
+        let mut ties = graph.n_ties();
+        let mut distant = energy.distant_bound(most_ties);
+        let two_steps = energy.looks_at_partners();
+        let (mut noise, mut tried, mut visits) = (Exponentials::new(), 0, 0);
+
+        for i in 0..size {
+            limits.check(ties)?;
+            let first = if directed { 0 } else { i + 1 };
+            self.agenda.add_near(graph, i, first);
+            if two_steps {
+                graph.for_each_adjacent(
+                    i,
+                    #[inline(always)]
+                    |partner| self.agenda.add_near(graph, partner, first),
+                );
+            }
+            tried += self.draw_hits(block, (i, first), distant, &mut noise, rng);
+            // Where most pairs could have even odds, a deep dent keeps them from swinging.
+            let dent = if self.rows[i].base > -2.5 { std::f64::consts::LN_2 } else { 0.1 };
+            let mut group = first / (WORD * WORD);
+            while let Some((j, near)) = self.agenda.pop(&mut group) {
+                if j == i {
+                    continue;
+                }
+                visits += 1;
+                let fresh = -noise.next(rng);
+                let level = if near { fresh } else { self.agenda.noise(j) };
+                let (was, log_odds) =
+                    (graph.has(i, j), self.base(block, i, j) + change(graph, i, j));
+                if level >= log_flip_probability(if was { -log_odds } else { log_odds }, dent) {
+                    continue;
+                }
+                graph.set(i, j, !was);
+                ties = if was { ties - 1 } else { ties + 1 };
+                if two_steps && !was {
+                    self.agenda.add_near(graph, j, j + 1);
+                }
+                if by_degree && ties_at(graph, i).max(ties_at(graph, j)) > most_ties {
+                    most_ties += 1;
+                    let raised = energy.distant_bound(most_ties);
+                    if raised > distant {
+                        distant = raised;
+                        self.agenda.clear_hits();
+                        tried += self.draw_hits(block, (i, j + 1), distant, &mut noise, rng);
+                    }
+                }
+            }
+        }
+        limits.check(ties)?;
+        let degree = ties as f64 / size as f64;
+        Ok(25.0 * size as f64 + 4.0 * tried as f64 + visits as f64 * (15.0 + 2.0 * degree))
     }
 }
 
-/// For each node, a bound on the base odds of the ties from it.
-pub fn row_odds(Block { terms, energy, nodes }: Block<'_>) -> Vec<f64> {
-    let mut bounds = vec![energy.tie; nodes.len()];
-    for (term, coefficients) in terms.covariates(&energy.natural) {
-        term.add_row_bounds(coefficients, nodes, &mut bounds);
-    }
-    bounds.into_iter().map(f64::exp).collect()
-}
-
-/// One sweep. Returns the work done.
+/// One sweep. Returns the work done. The commonest model gets a loop of its own.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn sweep<G: Adjacency>(
     graph: &mut G,
     block: Block<'_>,
-    row_odds: &[f64],
+    sweeper: &mut Sweeper,
     limits: Limits<'_>,
     rng: &mut Rng,
 ) -> Result<f64, Halt> {
-    let Block { terms, energy, nodes } = block;
-    let (size, directed) = (graph.size(), graph.directed());
-    let ties_at = |graph: &G, node| {
-        graph.degree((Side::Out, node)) + if directed { graph.degree((Side::In, node)) } else { 0 }
-    };
-    let mut most_ties = (0..size).map(|node| ties_at(graph, node)).max().unwrap_or(0);
-    let mut distant_odds = energy.distant_bound(most_ties).exp();
-    let two_steps = energy.looks_at_partners();
-    let (mut ties, mut visits) = (graph.n_ties(), 0_usize);
-    let (mut near, mut noise, mut clock) = (Queue::new(size), Noise::new(), exponential(rng));
-
-    for i in 0..size {
-        limits.check(ties)?;
-        let mut next = if directed { 0 } else { i + 1 };
-        graph.for_each_adjacent(
-            i,
+    const EDGEWISE: Count = Count::Edgewise((Side::Out, Side::Out));
+    match (graph.directed(), block.energy.motifs, &block.energy.tables[..]) {
+        (false, [_, 0.0, _], [(EDGEWISE, table)]) => sweeper.sweep_with(
+            graph,
+            block,
+            limits,
+            rng,
             #[inline(always)]
-            |partner| {
-                near.insert_if(partner >= next, partner);
-                if two_steps {
-                    graph.for_each_adjacent(
-                        partner,
-                        #[inline(always)]
-                        |j| near.insert_if(j >= next, j),
-                    );
-                }
-            },
-        );
-        while next < size {
-            // An infinite bound times a zero one is NaN; then every pair is visited.
-            let rate = (row_odds[i] * distant_odds).min(1e3).max(1e-300);
-            let hit = next + (clock / rate).min(size as f64) as usize;
-            let mut tied = false;
-            // Pairs up to the hit that are near need no clock; it runs on past them.
-            while let Some(j) = near.pop_up_to(hit) {
-                visits += 1;
-                let (was, now) = match j == i {
-                    true => (false, false),
-                    false => (
-                        graph.has(i, j),
-                        energy.log_odds(terms, graph, nodes, i, j) > noise.next(rng),
-                    ),
-                };
-                if was != now {
-                    graph.set(i, j, now);
-                    ties = if now { ties + 1 } else { ties - 1 };
-                }
-                (tied, next) = (now && !was, j + 1);
-                if tied || j == hit {
-                    clock = exponential(rng);
-                    break;
-                }
-            }
-            if !tied && next <= hit {
-                if hit >= size {
-                    clock = exponential(rng);
-                    break;
-                }
-                (next, clock, visits) = (hit + 1, exponential(rng), visits + 1);
-                tied = hit != i && {
-                    let probability = logistic(energy.log_odds(terms, graph, nodes, i, hit));
-                    let point = uniform(rng);
-                    // The first test is a cheap necessary condition of the second.
-                    point * rate / (1.0 + rate) < probability
-                        && point * -(-rate).exp_m1() < probability
-                };
-                if tied {
-                    graph.set(i, hit, true);
-                    ties += 1;
-                }
-            }
-            if tied {
-                let j = next - 1;
-                if two_steps {
-                    graph.for_each_adjacent(
-                        j,
-                        #[inline(always)]
-                        |other| near.insert_if(other >= next, other),
-                    );
-                }
-                let busiest = ties_at(graph, i).max(ties_at(graph, j));
-                if busiest > most_ties {
-                    most_ties = busiest;
-                    distant_odds = energy.distant_bound(most_ties).exp();
-                }
-            }
-        }
+            |graph, i, j| EDGEWISE.change(graph, table, i, j),
+        ),
+        _ => sweeper.sweep_with(
+            graph,
+            block,
+            limits,
+            rng,
+            #[inline(always)]
+            |graph, i, j| block.energy.change(graph, i, j),
+        ),
     }
-    limits.check(ties)?;
-    let degree = ties as f64 / size as f64;
-    Ok(30.0 * size as f64 + visits as f64 * (25.0 + 4.0 * degree))
 }

@@ -1,11 +1,12 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Block, Halt, Limits, Path, Sampler, sparse};
-use crate::graph::{Adjacency, Graph, ListGraph, Side};
+use crate::graph::{Adjacency, BitGraph, Graph, ListGraph, Side};
 use crate::numeric::{Vector, dot};
 use crate::random::{Rng, stream};
 use crate::terms::testing::*;
 use crate::terms::{Count, Ends, Motif, Shape, Statistic, Terms};
+use crate::with_graph;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 const UNLIMITED: Limits = Limits { most_ties: usize::MAX, stop: &NEVER };
@@ -98,13 +99,14 @@ fn updates_of_listed_dyads_match_enumeration() {
 
 #[test]
 fn sparse_sweeps_match_enumeration() {
-    check(
-        |size, directed| Graph::Lists(ListGraph::empty(size, directed)),
-        |sampler, graph, rng| {
-            sparse::sweep(graph, sampler.block, &sparse::row_odds(sampler.block), UNLIMITED, rng)
-                .unwrap();
-        },
-    );
+    let lists = |size, directed| Graph::Lists(ListGraph::empty(size, directed));
+    let bits = |size, directed| Graph::Bits(BitGraph::empty(size, directed));
+    for start in [lists, bits] {
+        check(start, |sampler, graph, rng| {
+            let sweeper = &mut sparse::Sweeper::new(sampler.block);
+            with_graph!(graph, graph => sparse::sweep(graph, sampler.block, sweeper, UNLIMITED, rng)).unwrap();
+        });
+    }
 }
 
 #[test]

@@ -39,6 +39,17 @@ fn for_each_partnership(
     (i, j): (usize, usize),
     mut gain: impl FnMut(usize),
 ) {
+    if tied && !graph.directed() {
+        return graph.for_each_shared(
+            (Out, i),
+            (Out, j),
+            #[inline(always)]
+            |partner| {
+                gain(graph.shared((Out, i), (Out, partner)));
+                gain(graph.shared((Out, j), (Out, partner)));
+            },
+        );
+    }
     // `partner` joins the `near` side of `node`, which then shares it with those who have it on
     // their `far` side. `tie` is the side of `node` that holds its tied pairs.
     let mut join = identity(
@@ -159,7 +170,10 @@ impl Count {
         match self {
             Self::Degree(ends) => (0..size).for_each(|node| visit(degree(graph, ends, node), 1.0)),
             Self::Edgewise((first, second)) => {
-                graph.for_each_tie(|u, v| visit(graph.shared((first, u), (second, v)), 1.0));
+                graph.for_each_tie(
+                    #[inline(always)]
+                    |u, v| visit(graph.shared((first, u), (second, v)), 1.0),
+                );
             }
             Self::Dyadwise((first, second)) => {
                 let (mut counts, mut reached) = (vec![0; size], Vec::new());

@@ -33,7 +33,10 @@ impl Motif {
     #[inline(always)]
     pub fn total(self, graph: &impl Adjacency) -> usize {
         let mut completed = 0;
-        graph.for_each_tie(|i, j| completed += self.change(graph, graph.directed(), i, j));
+        graph.for_each_tie(
+            #[inline(always)]
+            |i, j| completed += self.change(graph, graph.directed(), i, j),
+        );
         completed / if self == Self::Mutual { 2 } else { 3 }
     }
 
