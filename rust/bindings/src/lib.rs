@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 
+mod estimate;
 mod partition;
 
 mod predict;
@@ -20,6 +21,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<problem::Problem>()?;
     module.add_class::<chains::Chains>()?;
 
+    estimate::register(module)?;
     partition::register(module)?;
 
     predict::register(module)?;

@@ -2,6 +2,7 @@
 
 pub mod dyadic;
 pub mod error;
+pub mod estimate;
 pub mod graph;
 pub mod numeric;
 

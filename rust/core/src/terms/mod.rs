@@ -16,6 +16,7 @@ pub use counts::{Count, Sides};
 pub use covariates::{Covariate, Ends};
 pub use energy::Energy;
 pub use motifs::Motif;
+pub use parameters::{FORBIDDING, Slopes};
 pub use shape::Shape;
 
 use rustc_hash::FxHashMap;

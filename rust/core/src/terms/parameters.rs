@@ -1,6 +1,6 @@
 //! From the free parameters to the natural coefficients of a block, and back by the chain rule.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::shape::geometric;
 use super::{Coefficient, SizeScaling, Terms};
@@ -8,6 +8,8 @@ use crate::numeric::Vector;
 
 /// Stands in for an infinite coefficient: no draw can outweigh it, and zero times it is zero.
 pub const FORBIDDING: f64 = 1e6;
+
+pub type Slopes = SmallVec<[(usize, f64); 2]>;
 
 fn finite(coefficient: f64) -> f64 {
     if coefficient.is_infinite() { FORBIDDING.copysign(coefficient) } else { coefficient }
@@ -63,6 +65,27 @@ impl Terms {
             }
         }
         score
+    }
+
+    /// For each of `natural(theta, size)`, the parameters that move it and its derivative in each.
+    pub fn slopes(&self, theta: &[f64], size: usize) -> Vec<Slopes> {
+        let multiplier = self.size_multiplier(size);
+        let mut slopes = vec![Slopes::new(); self.natural(theta, size).len()];
+        for (slopes, column) in slopes.iter_mut().zip(&self.columns) {
+            if let Coefficient::Free(parameter) = column.coefficient {
+                slopes.push((parameter, multiplier));
+            }
+        }
+        for (index, term) in self.curved.iter().enumerate() {
+            let (first, scale) = (term.parameter, multiplier * term.scale);
+            let histogram = slopes[self.histogram_column(index, 0)..].iter_mut();
+            for (slopes, (weight, slope)) in
+                histogram.step_by(self.curved.len()).zip(geometric(theta[first + 1]))
+            {
+                slopes.extend([(first, scale * weight), (first + 1, scale * slope * theta[first])]);
+            }
+        }
+        slopes
     }
 
     /// The parameters that are decays, each with its starting value.

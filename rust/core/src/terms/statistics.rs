@@ -3,8 +3,8 @@
 use multiversion::multiversion;
 use smallvec::smallvec;
 
-use super::Terms;
 use super::counts::Effect;
+use super::{Count, Motif, Terms};
 use crate::graph::{Adjacency, Graph};
 use crate::numeric::Vector;
 use crate::with_graph;
@@ -60,27 +60,36 @@ impl Terms {
         }
     }
 
-    /// Writes to `change` the sufficient vector with the tie from `i` to `j`, less that without.
+    /// Calls `add(column, value)` with what any tie between these network nodes adds to the
+    /// sufficient vector, whatever the other ties.
     #[inline(always)]
-    pub fn change(
+    pub fn for_each_own_change(&self, tail: u32, head: u32, mut add: impl FnMut(usize, f64)) {
+        self.tie_columns.iter().for_each(|&column| add(column, 1.0));
+        self.for_each_covariate(tail, head, add);
+    }
+
+    /// Calls `add(column, value)` with what a mutual pair adds beyond its two ties.
+    pub fn for_each_mutual_change(&self, mut add: impl FnMut(usize, f64)) {
+        let mutual = self.motifs.iter().filter(|(motif, ..)| *motif == Motif::Mutual);
+        mutual.for_each(|&(_, column, weight)| add(column, weight));
+    }
+
+    /// Calls `add(column, value)` with what the tie from `i` to `j` adds through the other ties.
+    #[inline(always)]
+    pub fn for_each_dependent_change(
         &self,
         graph: &impl Adjacency,
-        nodes: &[u32],
         (i, j): (usize, usize),
-        change: &mut Vector,
+        mut add: impl FnMut(usize, f64),
     ) {
-        change.clear();
-        change.resize(self.tie_column() + 1, 0.0);
-        self.tie_columns.iter().for_each(|&column| change[column] = 1.0);
-        self.for_each_covariate(nodes[i], nodes[j], |column, value| change[column] += value);
         for &(motif, column, weight) in &self.motifs {
-            change[column] += weight * motif.change(graph, self.directed, i, j) as f64;
+            add(column, weight * motif.change(graph, self.directed, i, j) as f64);
         }
         for term in &self.counts {
-            change[term.column] = term.count.change(graph, &term.table, i, j);
+            add(term.column, term.count.change(graph, &term.table, i, j));
         }
         for (index, term) in self.curved.iter().enumerate() {
-            let mut add = |count, units| add_at(change, self.histogram_column(index, count), units);
+            let mut add = |count, units| add(self.histogram_column(index, count), units);
             term.count.for_each_effect(graph, i, j, |effect| match effect {
                 Effect::Appears(count) => add(count, 1.0),
                 Effect::Rises(count) => {
@@ -89,5 +98,23 @@ impl Terms {
                 }
             });
         }
+    }
+
+    /// The most steps between two nodes at which the change that a tie between them makes depends
+    /// on more than their degrees.
+    pub fn reach(&self) -> usize {
+        let motifs = self.motifs.iter().map(|(motif, ..)| 1 + usize::from(*motif != Motif::Mutual));
+        let counts = self.counts.iter().map(|term| match term.count {
+            Count::Degree(_) => 1,
+            Count::Edgewise(_) => 2,
+            Count::Dyadwise(_) => 3,
+        });
+        motifs.chain(counts).max().unwrap_or(1)
+    }
+
+    /// Whether degrees matter to a tie between nodes beyond `reach`.
+    pub fn looks_at_degrees(&self) -> bool {
+        let counted = self.counts.iter().any(|term| !matches!(term.count, Count::Edgewise(_)));
+        counted || self.max_out_degree.is_some()
     }
 }
