@@ -4,6 +4,8 @@ from localergm import datasets as datasets
 from localergm._core import __version__ as __version__
 from localergm.errors import ConvergenceWarning as ConvergenceWarning
 from localergm.errors import LocalErgmError as LocalErgmError
+from localergm.estimate.base import Estimate as Estimate
+from localergm.estimate.result import ErgmEstimate as ErgmEstimate
 from localergm.formula import statistics as statistics
 from localergm.models.blocks import Dirichlet as Dirichlet
 from localergm.models.blocks import StickBreaking as StickBreaking

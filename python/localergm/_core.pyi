@@ -104,3 +104,59 @@ def block_visits(
 def shared_blocks(
     z: NDArray[np.int16], n_blocks: int, at_least: int, threads: int
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint32]]: ...
+
+@final
+class Observed:
+    def __new__(
+        cls,
+        edge_index: NDArray[np.uint32],
+        missing_index: NDArray[np.uint32],
+        labels: NDArray[np.uint32],
+        threads: int,
+    ) -> Observed: ...
+
+@final
+class Choices:
+    def __new__(
+        cls,
+        terms: Terms,
+        observed: Observed,
+        *,
+        between: bool,
+        conditional: bool,
+        most_classes: int,
+    ) -> Choices: ...
+    @property
+    def variables(self) -> float: ...
+    @property
+    def ties(self) -> float: ...
+    def evaluate(
+        self, theta: NDArray[np.float64], face: NDArray[np.float64], observed: bool = False
+    ) -> tuple[float, NDArray[np.float64], NDArray[np.float64]]: ...
+    def survey(
+        self,
+        theta: NDArray[np.float64],
+        face: NDArray[np.float64],
+        direction: NDArray[np.float64],
+        tolerance: float,
+    ) -> tuple[NDArray[np.float64], float, float, float]: ...
+
+@final
+class Ensemble:
+    def __new__(cls, terms: Terms, observed: Observed, most_groups: int, seed: int) -> Ensemble: ...
+    @property
+    def replicates(self) -> int: ...
+    def restart(self) -> None: ...
+    def scores(
+        self, theta: NDArray[np.float64], schedule: tuple[int, int, int], tilt: float = 0.0
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64] | None, float] | None: ...
+    def slopes(
+        self,
+        origin: NDArray[np.float64],
+        theta: NDArray[np.float64],
+        share: float,
+        schedule: tuple[int, int, int],
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64] | None, float] | None: ...
+    def add_rivals(self, choices: Choices) -> None: ...
+
+def autocorrelation_times(series: NDArray[np.float64]) -> NDArray[np.float64]: ...

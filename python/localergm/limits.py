@@ -12,6 +12,7 @@ MAX_COLUMNS = 50_000
 MAX_BLOCKS = 10_000
 MAX_FORMULA_LENGTH = 10_000  # Characters.
 MAX_STATISTICS = 5_000  # In one formula.
+MAX_SIMULATED_PARAMETERS = 1_000  # In a Monte Carlo maximum likelihood fit.
 MAX_CHAINS = 1_000
 MAX_DRAWS = 10_000_000  # Per chain.
 MAX_STORED_VALUES = 1_000_000_000  # Numbers in all the draws of one result.

@@ -18,8 +18,10 @@ from localergm.sampling.driver import Options
 from localergm.sampling.progress import Watcher
 from localergm.sampling.run import Settings
 from localergm.widgets import LiveVerbs
+from localergm.settings import resolve_seed, resolve_threads
 
 if TYPE_CHECKING:
+    from localergm.estimate.result import ErgmEstimate, Method
     from localergm.predict import Predictive, Simulation
 
 
@@ -123,6 +125,32 @@ class Model(LiveVerbs, ABC):
         settings = Settings.checked(seed, chains, draws, warmup, max_work)
         options = Options(threads, progress, executor, checkpoint, checkpoint_every)
         return Posterior.sampled(ErgmTarget(self, net), settings, options, any_seed=seed is None)
+
+    def mle(
+        self, net: Network, seed: int | None = None, threads: int | None = None
+    ) -> ErgmEstimate:
+        """Maximum likelihood: exact if dyads are independent, and otherwise by Monte Carlo.
+
+        Args:
+            net: The observed network. Missing ties are integrated out.
+            seed: Fixes the result, whatever the threads.
+            threads: Left out, every core.
+        """
+        return self._estimate(net, "mle", resolve_seed(seed), resolve_threads(threads))
+
+    def mple(
+        self, net: Network, seed: int | None = None, threads: int | None = None
+    ) -> ErgmEstimate:
+        """Maximum pseudo-likelihood (Strauss and Ikeda 1990): quick, and rough if ties depend.
+
+        The arguments are those of `mle`. Only the search for latent blocks uses `seed`.
+        """
+        return self._estimate(net, "mple", resolve_seed(seed), resolve_threads(threads))
+
+    def _estimate(self, net: Network, method: Method, seed: int, threads: int) -> ErgmEstimate:
+        from localergm.estimate.fit import fit
+
+        return fit(self, self.bind(net).for_fitting(), method, seed, threads)
 
 
 def check_formula(name: str, terms: object, *, between: bool = False) -> None:

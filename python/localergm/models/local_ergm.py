@@ -13,6 +13,7 @@ from localergm.settings import whole_number
 from localergm.storage import storable
 
 if TYPE_CHECKING:
+    from localergm.estimate.result import ErgmEstimate, Method
     from localergm.predict import Simulation
 
 
@@ -109,6 +110,19 @@ class LocalERGM(Model):
 
         given = None if blocks is None else given_blocks(require_network(net), blocks)
         return simulate(self.bind(net, given), coef, draws, seed, threads, terms)
+
+    def _estimate(self, net: Network, method: "Method", seed: int, threads: int) -> "ErgmEstimate":
+        from localergm.estimate.fit import fit
+
+        if self.pooling != "complete":
+            raise LocalErgmError(
+                f"{method} estimates one set of coefficients for all blocks, so it needs "
+                "pooling='complete'. For a set in each block, use sample."
+            )
+        bound = self.bind(net).for_fitting()
+        if not bound.blocks.observed:
+            raise LocalErgmError(f"{method} needs the block of every node.")
+        return fit(self, bound, method, seed, threads)
 
     def bind(self, net: Network, blocks: Blocks | None = None) -> BoundModel:
         """The model on the nodes of `net`, with `blocks` in place of its own if they are given."""

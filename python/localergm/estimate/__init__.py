@@ -1,0 +1,1 @@
+"""Maximum likelihood and pseudo-likelihood estimates."""

@@ -1,0 +1,205 @@
+"""Monte Carlo maximum likelihood.
+
+Short runs and Newton steps inside a trust region bring the simulated statistics near the observed
+ones. One run is then lengthened until its reweighted maximum is precise. Last, a run that favours
+dense graphs checks that no unseen phase has a say at the estimate.
+"""
+
+import math
+from typing import NoReturn
+
+import numpy as np
+
+from localergm.errors import LocalErgmError
+from localergm.estimate.part import Part, Solution, bounded_step, pressing
+from localergm.estimate.reweighting import Reweighted
+from localergm.estimate.simulator import Sample, Simulator
+from localergm.estimate.span import Flags, Floats, solve
+
+# Monte Carlo errors, in standard errors: of a fit that takes no time, of most, of one that has used
+# a twentieth of its budget, and of one that has used it all.
+_FINE, _USUAL, _COARSE, _WORST = 0.01, 0.03, 0.1, 0.25
+_NO_TIME = 5e7
+_MOST_ROUNDS = 150
+
+_ADVICE = (
+    "Use gwesp(0.5, fixed=TRUE) in place of triangle terms and gwdegree in place of k-stars, or a "
+    "smaller decay, or confine the dependence to blocks with le.LocalERGM."
+)
+
+
+class SearchError(LocalErgmError):
+    """The search from one start has failed."""
+
+
+class Search:
+    def __init__(self, part: Part, pseudo: Solution, seed: int) -> None:
+        """`pseudo` gives the face, and the parameters that are free on it."""
+        self.part, self.pseudo = part, pseudo
+        self.simulator = Simulator(part, pseudo.face, seed)
+        self.floor = np.zeros((len(pseudo.theta),) * 2)
+        self.floor[np.ix_(pseudo.estimated, pseudo.estimated)] = 1e-4 * pseudo.information
+        self.decays = part.decays & part.movable(pseudo.span)
+        self.free = pseudo.span.free
+        self.short = 30.0 + 5 * self.free.sum()
+
+    def run(self, safe: Floats) -> Solution:
+        """Search from the pseudo-likelihood estimate, or from `safe` if that serves better."""
+        first = self.simulator.draw(self.pseudo.theta, self.short)
+        if first is not None and not self._is_astray(first):
+            try:
+                return self._search(first)
+            except SearchError:
+                if self.simulator.work > self.simulator.budget / 2:
+                    raise
+        self.simulator.ensemble.restart()
+        self.simulator.time, self.free = 3.0, self.pseudo.span.free
+        return self._search(self.simulator.draw(safe, self.short) or self._degenerate())
+
+    def _is_astray(self, sample: Sample) -> bool:
+        """Whether the draws are in another phase: further off than any misfit could put them."""
+        here = self._view(sample, self.free)
+        return here.is_stuck or here.distance**2 > 100 + 10 * self.part.bound.network.n_edges
+
+    def _view(self, sample: Sample, active: Flags) -> Reweighted:
+        return Reweighted.of(sample.series, active, self.floor)
+
+    def _widened(self, active: Flags, step: Floats) -> Floats:
+        full = np.zeros(len(active))
+        full[active] = step
+        return full
+
+    def _search(self, sample: Sample) -> Solution:
+        simulator, radius, draws = self.simulator, 0.0, self.short
+        for _ in range(_MOST_ROUNDS):
+            simulator.learn(sample)
+            active, here = self._active(sample)
+            best = None if here.is_stuck else here.maximum()
+            if best is not None and (self.decays & ~self.free).any():
+                self.free = self.free | self.decays
+                continue
+            step = self._widened(active, here.newton_step if best is None else best.step)
+            if best is not None and self._serves(sample, active, here, best):
+                growth = self._shortfall(active, best)
+                if growth > 1:
+                    more = sample.sweeps * (min(1.1 * growth, 8) - 1)
+                    most = (simulator.budget - simulator.work) / simulator.sweep_work + 100
+                    sample = simulator.extend(sample, min(more, most)) or self._degenerate()
+                    draws = max(draws, sample.sweeps / simulator.time / 4)
+                    continue
+                if not self._hides_a_phase(sample, active, here, step):
+                    return self._solution(sample.theta + step, active, best)
+                draws = 4 * sample.sweeps / simulator.time
+            elif best is not None or here.distance < 1:
+                draws *= 1.3
+            radius = max(radius or here.distance / 2, 4 * (not radius))
+            sample, radius = self._advance(sample, active, here, step, radius, draws)
+        self._unsettled()
+
+    def _active(self, sample: Sample) -> tuple[Flags, Reweighted]:
+        """The free parameters, less the decays that press against a bound."""
+        active = self.free
+        while True:
+            here = self._view(sample, active)
+            held = pressing(sample.theta, self._widened(active, here.newton_step), self.decays)
+            if not held.any():
+                return active, here
+            active = active & ~held
+
+    def _serves(self, sample: Sample, active: Flags, here: Reweighted, best: Reweighted) -> bool:
+        """Whether more draws at these parameters are as good as new ones at the maximum."""
+        if (curved := self.decays[active]).any():
+            # The reweighting is linear in a decay, so it holds only nearby.
+            step = self._widened(active, best.step)
+            unit = np.eye(len(curved))[curved]
+            spread = np.sqrt((solve(best.information, unit.T) * unit.T).sum(axis=0))
+            near = np.abs(best.step[curved]) < np.maximum(0.1 * spread, 1.5 * best.errors(unit))
+            if not near.all() or (bounded_step(sample.theta, step, self.decays) != step).any():
+                return False
+        # A phase that is rare at the maximum is best measured from where it is common.
+        excess = np.trace(solve(best.covariance, here.covariance)) - len(best.step)
+        return best.efficiency > 0.7 or bool(excess > 3 + 0.2 * len(best.step))
+
+    def _shortfall(self, active: Flags, best: Reweighted) -> float:
+        """By what factor the run should grow."""
+        combinations = self.part.design.to_user[np.ix_(active, active)]
+        spreads = np.sqrt((combinations.T * solve(best.information, combinations.T)).sum(axis=0))
+        ratios = np.append(best.errors(combinations) / spreads, best.spread_error() / 1.5)
+        error = float(np.quantile(ratios[:-1], min(1, 0.9 + 10 / len(ratios))).clip(ratios[-1]))
+        used = self.simulator.work / self.simulator.budget
+        if used > 1 and (error > _WORST or not best.is_identified):
+            self._unsettled()
+        goal = _WORST if used > 1 else _COARSE if used > 0.05 else _USUAL
+        # The covariance of many statistics needs many draws.
+        goal = min(goal, goal / _USUAL / math.sqrt(25 * active.sum())) if used <= 1 else goal
+        if self.simulator.work < _NO_TIME / 2:
+            fine = min((error / _FINE) ** 2, _NO_TIME / self.simulator.work)
+            return max(fine, (error / goal) ** 2)
+        return (error / goal) ** 2 if best.is_identified else 4.0
+
+    def _advance(
+        self,
+        sample: Sample,
+        active: Flags,
+        here: Reweighted,
+        step: Floats,
+        radius: float,
+        draws: float,
+    ) -> tuple[Sample, float]:
+        """The draws some way along `step`, and the new radius of the trust region."""
+        step, growth = bounded_step(sample.theta, step, self.decays), 2.0
+        noise = 2 * math.sqrt(active.sum() * self.simulator.time / sample.sweeps)
+        while self.simulator.work < self.simulator.budget:
+            step = step * min(1, radius / max(here.length(step[active]), 1e-300))
+            length = here.length(step[active])
+            trial = self.simulator.draw(sample.theta + step, draws)
+            if trial is not None:
+                there = self._view(trial, active)
+                distance = min(there.distance, here.distance_of(there.gradient))
+                if distance < here.distance + noise and there.is_stuck <= here.is_stuck:
+                    return trial, max(radius, growth * max(length, there.length(step[active])))
+                self.simulator.ensemble.restart()
+            radius, growth = length / 2, 1.0
+            if radius < (0.02 if trial is None else 1e-5):
+                self._degenerate()
+        self._unsettled()
+
+    def _hides_a_phase(self, sample: Sample, active: Flags, here: Reweighted, step: Floats) -> bool:
+        """Whether graphs unlike any drawn are likely enough at the maximum to move it.
+
+        A phase `d` standard deviations away matters once its probability nears `1 / d²`, so the
+        tilt raises its odds by more than `d²`. It hardly moves the graphs that were drawn.
+        """
+        tilt = 4 * math.log(np.bincount(self.part.bound.blocks.labels).max())
+        tilted = self.simulator.draw(sample.theta + step, 10, tilt) or self._degenerate()
+        self.simulator.ensemble.restart()
+        free = here.weighted[0]
+        means = here.chains[0][0][:, :1] - free.centred[:, :1]
+        values, on_face = self._view(tilted, active).chains[0]
+        far = here.squared_distances(values - means)[on_face].max()
+        seen = here.squared_distances(free.centred)[here.chains[0][1]].max()
+        return bool(far > 4 * seen + 50 and sample.sweeps / self.simulator.time < 20 * far)
+
+    def _solution(self, theta: Floats, active: Flags, best: Reweighted) -> Solution:
+        errors = best.errors(self.part.design.to_user[:, active])
+        span = self.pseudo.span._replace(free=self.free)
+        return Solution(theta, self.pseudo.face, span, best.information, active, mc_error=errors)
+
+    def _degenerate(self) -> NoReturn:
+        raise SearchError(
+            f"The model {self.part.bound.within_formula!r} is degenerate on this network: before "
+            "its coefficients can reproduce the observed statistics, nearly all its probability "
+            "jumps to graphs that are far denser. An estimate from the sparse phase alone would "
+            f"not be the maximum likelihood estimate, so none is given. {_ADVICE}"
+        )
+
+    def _unsettled(self) -> NoReturn:
+        causes = ["the model is nearly degenerate, so that its chain mixes slowly"]
+        if self.decays.any():
+            causes.append("the network says little about a decay, which fixed=TRUE would settle")
+        if self.part.bound.network.n_missing:
+            causes.append("too many ties are missing to determine every coefficient")
+        raise SearchError(
+            f"The Monte Carlo fit of {self.part.bound.within_formula!r} did not converge. "
+            f"Probably {', or '.join(causes)}. {_ADVICE}"
+        )

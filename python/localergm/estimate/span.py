@@ -1,0 +1,76 @@
+"""Which parameters a set of statistics determines."""
+
+from contextlib import suppress
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Flags: TypeAlias = NDArray[np.bool_]
+
+# A statistic is a combination of others if they leave less than this share of its variance.
+_REDUNDANT = 1e-11
+
+
+class Span(NamedTuple):
+    """Fixing the parameters that are not `free` makes the rest unique.
+
+    Each column of `null` is a direction that changes no probability. It is 1 in the matching one
+    of the `pinned` parameters and 0 in the others.
+    """
+
+    free: Flags
+    pinned: NDArray[np.intp]
+    null: Floats
+
+    @classmethod
+    def of(cls, gram: Floats, movable: Flags) -> "Span":
+        """From the covariance of the statistics, under any weights."""
+        scales = np.sqrt(gram.diagonal().clip(0))
+        varying = np.flatnonzero(movable & (scales > 1e-9))
+        correlation = gram[np.ix_(varying, varying)] / np.outer(scales[varying], scales[varying])
+        free = np.zeros(len(gram), bool)
+        kept = _independent(correlation)
+        free[varying[kept]] = True
+        pinned = np.flatnonzero(movable & ~free)
+        null = np.zeros((len(gram), len(pinned)))
+        null[pinned, range(len(pinned))] = 1
+        if not kept.all():
+            shares = np.linalg.solve(correlation[kept][:, kept], correlation[kept][:, ~kept])
+            shares *= (np.abs(shares) > 1e-7) * scales[varying[~kept]] / scales[free, None]
+            null[np.ix_(free, np.searchsorted(pinned, varying[~kept]))] = -shares
+        return cls(free, pinned, null)
+
+    @property
+    def undetermined(self) -> Flags:
+        return np.asarray(self.null.any(axis=1))
+
+
+def _independent(correlation: Floats) -> Flags:
+    """The columns that are no combination of earlier ones, by a Cholesky factorization in halves."""
+    with suppress(np.linalg.LinAlgError):
+        if (np.linalg.cholesky(correlation).diagonal() ** 2 > _REDUNDANT).all():
+            return np.ones(len(correlation), bool)
+    if len(correlation) == 1:
+        return np.zeros(1, bool)
+    half = len(correlation) // 2
+    first = _independent(correlation[:half, :half])
+    kept = np.flatnonzero(first)
+    cross = correlation[kept, half:]
+    explained = cross.T @ np.linalg.solve(correlation[np.ix_(kept, kept)], cross)
+    return np.concatenate([first, _independent(correlation[half:, half:] - explained)])
+
+
+def solve(information: Floats, right: Floats) -> Floats:
+    """`information⁻¹ right`, for parameters on any scale."""
+    scales = np.sqrt(information.diagonal().clip(1e-300))
+    scaled = information / scales / scales[:, None] + 1e-15 * np.eye(len(scales))
+    return np.asarray((np.linalg.solve(scaled, (right.T / scales).T).T / scales).T)
+
+
+def inverse(information: Floats, free: Flags) -> Floats:
+    """The covariance of all parameters, from the information of the `free` ones."""
+    covariance = np.zeros((len(free), len(free)))
+    covariance[np.ix_(free, free)] = solve(information, np.eye(len(information)))
+    return covariance
