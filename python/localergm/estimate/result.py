@@ -123,13 +123,17 @@ class ErgmEstimate(Estimate):
             "mc_error": np.array(list(self.mc_error.values())),
             "note": pl.Series([x for part in self._parts for x in part.remarks], dtype=pl.String),
         }
-        return pl.DataFrame(columns).with_columns(pl.exclude("estimate", pl.String).fill_nan(None))
+        return pl.DataFrame(columns).with_columns(
+            pl.col("stderr", "z", "p_value", "mc_error").fill_nan(None)
+        )
 
     def memberships(self) -> pl.DataFrame:
         """`id`, the `block` that the fit took as given, and so a `probability` of 1."""
         return super().memberships().with_columns(self.blocks.named(self.blocks.labels))
 
-    def predictive(self, draws: int = 1000, seed: int | None = None, **options: Any) -> predict.Predictive:
+    def predictive(
+        self, draws: int = 1000, seed: int | None = None, **options: Any
+    ) -> predict.Predictive:
         """Networks from the fitted model, beside the observed one."""
         between = None if self.between is None else self.between.finite
         return predict.at_estimate(

@@ -24,7 +24,9 @@ def mean_errors(series: Floats) -> Floats:
     length = -(-len(series) // 2000)
     batches = series[: len(series) // length * length].reshape(-1, length, series.shape[1])
     means = batches.mean(axis=1)
-    return np.asarray(np.sqrt(means.var(axis=0) * _core.autocorrelation_times(means.T) / len(means)))
+    return np.asarray(
+        np.sqrt(means.var(axis=0) * _core.autocorrelation_times(means.T) / len(means))
+    )
 
 
 class Series(NamedTuple):
@@ -169,7 +171,9 @@ class Reweighted:
     def errors(self, combinations: Floats) -> Floats:
         """The Monte Carlo errors of `combinations @ step` at a maximum."""
         sensitivity = solve(self.information, combinations.T)
-        parts = [mean_errors(chain.influence(chain.centred) @ sensitivity) for chain in self.weighted]
+        parts = [
+            mean_errors(chain.influence(chain.centred) @ sensitivity) for chain in self.weighted
+        ]
         return np.asarray(np.linalg.norm(parts, axis=0))
 
     def squared_distances(self, centred: Floats) -> Floats:

@@ -48,7 +48,7 @@ class Span(NamedTuple):
 
 
 def _independent(correlation: Floats) -> Flags:
-    """The columns that are no combination of earlier ones, by a Cholesky factorization in halves."""
+    """The columns that are no combination of earlier ones, by Cholesky factors in halves."""
     with suppress(np.linalg.LinAlgError):
         if (np.linalg.cholesky(correlation).diagonal() ** 2 > _REDUNDANT).all():
             return np.ones(len(correlation), bool)

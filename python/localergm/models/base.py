@@ -17,8 +17,8 @@ from localergm.results.posterior import Posterior
 from localergm.sampling.driver import Options
 from localergm.sampling.progress import Watcher
 from localergm.sampling.run import Settings
-from localergm.widgets import LiveVerbs
 from localergm.settings import resolve_seed, resolve_threads
+from localergm.widgets import LiveVerbs
 
 if TYPE_CHECKING:
     from localergm.estimate.result import ErgmEstimate, Method

@@ -159,11 +159,6 @@ impl Ensemble {
     }
 
     #[getter]
-    fn groups(&self) -> usize {
-        self.ensemble.groups
-    }
-
-    #[getter]
     fn replicates(&self) -> usize {
         self.ensemble.replicates
     }

@@ -100,6 +100,23 @@ impl Terms {
         }
     }
 
+    /// Writes to `change` the sufficient vector with the tie from `i` to `j`, less that without.
+    #[inline(always)]
+    pub fn change(
+        &self,
+        graph: &impl Adjacency,
+        nodes: &[u32],
+        (i, j): (usize, usize),
+        change: &mut Vector,
+    ) {
+        change.clear();
+        change.resize(self.tie_column() + 1, 0.0);
+        self.for_each_own_change(nodes[i], nodes[j], |column, value| change[column] += value);
+        self.for_each_dependent_change(graph, (i, j), |column, value| {
+            add_at(change, column, value)
+        });
+    }
+
     /// The most steps between two nodes at which the change that a tie between them makes depends
     /// on more than their degrees.
     pub fn reach(&self) -> usize {

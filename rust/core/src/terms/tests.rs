@@ -26,10 +26,8 @@ fn changes_equal_differences_of_totals_in_every_representation() {
                 assert_eq!(terms.sufficient(graph, &nodes), totals);
                 for _ in 0..30 {
                     let [i, j] = dyads[below(&mut rng, dyads.len())].map(|node| node as usize);
-                    let mut change = Vector::from_elem(0.0, energy.natural.len());
-                    let mut add = |column: usize, value: f64| change[column] += value;
-                    terms.for_each_own_change(nodes[i], nodes[j], &mut add);
-                    terms.for_each_dependent_change(graph, (i, j), add);
+                    let mut change = Vector::new();
+                    terms.change(graph, &nodes, (i, j), &mut change);
                     let log_odds = energy.log_odds(&terms, graph, &nodes, i, j);
                     let [without, with] = [false, true].map(|present| {
                         let mut other = graph.clone();
