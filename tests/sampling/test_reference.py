@@ -1,12 +1,9 @@
 """Every posterior of reference.json, under default settings."""
 
-import json
-
+import arviz
 import numpy as np
 import pytest
-from shared_data import shared_network, shared_path
-
-import localergm as le
+from reference_cases import quantity, reference_case
 
 CASES = [
     "bali_local",
@@ -16,14 +13,6 @@ CASES = [
     "sampson_global",
     "lazega_global",
 ]
-
-
-def quantity(post, name):
-    if name == "within_pairs":
-        z = post.draws["z"]
-        return ((z[..., :, None] == z[..., None, :]).sum(axis=(-2, -1)) - z.shape[-1]) / 2
-    array, _, index = name.partition(".")
-    return post.draws[array][..., int(index)] if index else post.draws[array].astype(float)
 
 
 def check_details(name, post):
@@ -42,15 +31,8 @@ def check_details(name, post):
 
 @pytest.mark.parametrize("name", CASES)
 def test_posterior_matches_the_reference(name):
-    import arviz
-
-    case = json.loads(shared_path("reference.json").read_text())[name]
-    if "terms" in case:
-        model = le.ERGM(case["terms"])
-    else:
-        blocks = le.StickBreaking(case["max_blocks"])
-        model = le.LocalERGM(case["within"], case["between"], blocks, priors=le.Priors.paper())
-    post = model.sample(shared_network(case["data"]), seed=1)
+    case, model, net = reference_case(name)
+    post = model.sample(net, seed=1)
     assert post.converged
     for key, mean in case["mean"].items():
         values, sd = quantity(post, key), case["sd"][key]
