@@ -22,6 +22,7 @@ from localergm.predict import Comparison as Comparison
 from localergm.predict import Predictive as Predictive
 from localergm.predict import Simulation as Simulation
 from localergm.predict import compare as compare
+from localergm.predict.sweep import Sweep as Sweep
 from localergm.results.posterior import Posterior as Posterior
 from localergm.sampling.interrupts import Interrupted as Interrupted
 from localergm.sampling.interrupts import last_interrupted as last_interrupted

@@ -1,5 +1,7 @@
 """The model with local dependence."""
 
+from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -15,6 +17,7 @@ from localergm.storage import storable
 if TYPE_CHECKING:
     from localergm.estimate.result import ErgmEstimate, Method
     from localergm.predict import Simulation
+    from localergm.predict.sweep import Sweep
 
 
 @storable
@@ -123,6 +126,34 @@ class LocalERGM(Model):
         if not bound.blocks.observed:
             raise LocalErgmError(f"{method} needs the block of every node.")
         return fit(self, bound, method, seed, threads)
+
+    def sweep(
+        self,
+        net: Network,
+        max_blocks: Iterable[int] = (1, 2, 3, 4, 5),
+        draws: int = 1000,
+        seed: int | None = None,
+        *,
+        terms: str | None = None,
+        threads: int | None = None,
+        progress: bool = True,
+        executor: Executor | None = None,
+        **options: Any,
+    ) -> "Sweep":
+        """Fit the model for each `max_blocks` and compare the predictives, as the paper's Fig. 6.
+
+        Args:
+            max_blocks: The bounds to try. 1 stands for `ERGM(within)` with its default prior.
+            draws: Predictive draws for each fit.
+            terms: Further statistics to predict.
+            executor: Runs the chains of all the fits at once.
+            options: Further arguments of `sample`.
+        """
+        from localergm.predict.sweep import sweep
+
+        return sweep(
+            self, net, max_blocks, draws, seed, terms, threads, progress, executor, options
+        )
 
     def bind(self, net: Network, blocks: Blocks | None = None) -> BoundModel:
         """The model on the nodes of `net`, with `blocks` in place of its own if they are given."""

@@ -54,8 +54,6 @@ def from_posterior(
     posterior: Mapping[str, NDArray[Any]],
     draws: int,
     seed: int | None,
-    *,
-    notes: Sequence[str] = (),
     **options: Any,
 ) -> Predictive:
     """One network for each of `draws` posterior draws, taken evenly from all chains."""
@@ -63,8 +61,6 @@ def from_posterior(
     if bound.pooled:
         within = within[:, :, :1]
     n_chains, per_chain, n_vectors, n_terms = within.shape
-    if not per_chain:
-        raise LocalErgmError("This posterior has no draws to predict from.")
     n_labels = 0 if bound.blocks.observed else bound.network.n_nodes
     draws, seed = check_draws(draws, n_vectors * n_terms + n_labels), resolve_seed(seed)
     rng = np.random.default_rng(seed)
@@ -76,7 +72,7 @@ def from_posterior(
     scenarios = Scenarios(bound, draws, seed, labels, within[chosen], between)
     result = _predict(name, scenarios, **options)
     origin = result.origin.with_columns(chain=pl.Series(chosen[0]))
-    return replace(result, origin=origin, notes=[*notes, *result.notes])
+    return replace(result, origin=origin)
 
 
 def at_estimate(

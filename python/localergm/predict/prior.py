@@ -23,9 +23,9 @@ def prior_scenarios(bound: BoundModel, draws: int, seed: int) -> Scenarios:
     within = _with_valid_decays(partial(_coefficients, priors.mean, draws, rng), bound.within)
     within = within[:, None]
     if not bound.pooled:
-        mean, spread = within, _spread(priors.precision, draws, rng)
-        shape = (draws, n_vectors, mean.shape[-1])
-        within = _with_valid_decays(lambda: mean + spread(rng.normal(size=shape)), bound.within)
+        # As in the posterior, a block's own decay may fall below zero, and then acts as zero.
+        noise = rng.normal(size=(draws, n_vectors, within.shape[-1]))
+        within = within + _deviations(priors.precision, noise, rng)
     between = np.empty((1, 0))
     if bound.between is not None and priors.between is not None:
         between = _coefficients(priors.between, draws, rng) @ bound.between.to_user.T
@@ -44,13 +44,13 @@ def _coefficients(prior: EnginePrior, draws: int, rng: np.random.Generator) -> F
     return values
 
 
-def _spread(prior: EnginePrior, draws: int, rng: np.random.Generator) -> Callable[[Floats], Floats]:
-    """Draws a precision for each draw, as a map from standard normal noise to deviations."""
-    kind, first, second = (*prior, None)[:3]
+def _deviations(prior: EnginePrior, noise: Floats, rng: np.random.Generator) -> Floats:
+    """Standard normal `noise` of (draw, block, term), scaled by a precision for each draw."""
+    kind, first, second, draws = prior[0], prior[1], prior[-1], len(noise)
     if kind == "gamma":
         precision = rng.gamma(first, 1 / second, (draws, 1, len(first)))
-        return lambda noise: noise / np.sqrt(np.maximum(precision, _TINY))
-    root = np.linalg.cholesky(first if kind == "fixed" else second)
+        return noise / np.sqrt(np.maximum(precision, _TINY))
+    root = np.linalg.cholesky(second)
     if kind == "wishart":
         # Bartlett's decomposition.
         terms = np.arange(len(root))
@@ -58,8 +58,7 @@ def _spread(prior: EnginePrior, draws: int, rng: np.random.Generator) -> Callabl
         squares = rng.chisquare(first - terms, (draws, len(root)))
         factor[:, terms, terms] = np.sqrt(np.maximum(squares, _TINY))
         root = root @ factor
-    inverse = np.linalg.inv(root)
-    return lambda noise: noise @ inverse
+    return noise @ np.linalg.inv(root)
 
 
 def _with_valid_decays(draw: Callable[[], Floats], design: Design) -> Floats:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,6 +18,8 @@ from localergm.display import Tabulated
 from localergm.errors import ConvergenceWarning, LocalErgmError, listing
 from localergm.network import Network
 from localergm.paths import PathName
+from localergm.predict.predictive import Predictive
+from localergm.predict.predictives import from_posterior
 from localergm.results import inference_data, tables, verdict
 from localergm.results.memberships import Memberships
 from localergm.sampling.diagnostics import Diagnosis
@@ -182,6 +184,27 @@ class Posterior(Tabulated, FitViews, Saveable):
                 counts += np.unpackbits(chain[start : start + step], 1, len(counts)).sum(axis=0)
         share = counts / (len(self.run.chains) * self.run.n_draws)
         return self.network.missing.with_columns(probability=pl.Series(share))
+
+    def predictive(
+        self,
+        draws: int = 1000,
+        seed: int | None = None,
+        *,
+        terms: str | Sequence[str] | None = None,
+        distributions: bool = True,
+        threads: int | None = None,
+    ) -> Predictive:
+        """A network from the model at each of `draws` posterior draws, beside the observed one.
+
+        Args:
+            terms: Further statistics to predict, such as `"triangle + kstar(2)"`.
+            distributions: Whether to compute those of degrees, distances and the like.
+        """
+        self._require_draws()
+        options = {"terms": terms, "distributions": distributions, "threads": threads}
+        bound = self.model.bind(self.network)
+        result = from_posterior(self.model.name, bound, self.draws, draws, seed, **options)
+        return replace(result, notes=[*self._faults.values(), *result.notes])
 
     def to_polars(self, name: str | None = None) -> pl.DataFrame:
         """A tidy table of one array of `draws`, or else of the parameters of `summary()`."""
