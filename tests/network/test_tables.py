@@ -124,6 +124,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, text, message,
         (",a,b,c\na,0,1,0\nb,1,0,?\nc,0,1,0\n", r"Row 2, column 3 .* '\?'"),
         (",e1,e2,e3,e4\na,0,1,0,1\nb,1,0,1,1\nc,0,1,0,0\n", "two-mode"),
         (",e1,e2,e3\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "must name the same nodes"),
+        (",a,b,c\na,0,1\nb,1,0,1\nc,0,1,0\n", "Line 2 has 3 cells"),
         (MATRIX + "0,1,1,0\n0,0,0,1\n", "must be square"),
         ("id,n1,n2\na,b,c\nb,a,\nc,,\na,c,\n", "repeated: 'a'"),
         ("id,friend1,friend2\n1,2,99\n2,99,99\n", "'99' .* code"),
@@ -167,6 +168,13 @@ def test_attributes_get_their_types(read):
     net = read(BODY, nodes=nodes, directed=True)
     assert net.nodes.dtypes == [pl.String, pl.Int64, pl.Float64, pl.Boolean, pl.String]
     assert net.nodes.head(2).rows() == [("1", 20, 0.5, True, "x"), ("2", None, 1.0, False, None)]
+
+
+def test_a_bare_list_of_nodes_loses_nobody(read):
+    ties = "from,to\nAnn Lee,Bo Li\n"
+    assert read(ties, nodes="Ann Lee\nCy Ng\nBo Li\n", directed=True).n_nodes == 3
+    with pytest.raises(le.LocalErgmError, match="'Cy Ng', may be a header or a node"):
+        read(ties, nodes="Cy Ng\nAnn Lee\nBo Li\n", directed=True)
 
 
 def test_row_numbers_are_not_taken_for_ids(read):

@@ -321,7 +321,9 @@ def _with_missing(cleaned: Cleaned, pairs: Index, nodes: pl.DataFrame) -> Cleane
 
 def _at(nodes: pl.DataFrame, index: ArrayLike, directed: bool) -> Cleaned:
     """The ties between these pairs of node positions."""
-    pairs = np.asarray(index).reshape(-1, 2)
+    pairs = np.asarray(index) if np.size(index) else np.empty((0, 2), np.uint32)
+    if pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu":
+        raise LocalErgmError("Ties must be given as pairs of node positions.")
     if pairs.size and not 0 <= pairs.min() <= pairs.max() < nodes.height:
         raise LocalErgmError(f"Node positions must be from 0 to {nodes.height - 1:,}.")
     tails, heads = pairs.astype(np.uint32).T

@@ -59,16 +59,19 @@ def id_column(table: pl.DataFrame, used: Sequence[pl.Series]) -> str:
     first, *others = table.columns
     by_spelling = {re.sub(r"[\W_]+", " ", name.casefold()): name for name in reversed(others)}
     named = [by_spelling[name] for name in ID_COLUMNS if name in by_spelling]
-    if not named:
+    if first.casefold() in ROW_NUMBER_COLUMNS:
+        order = [*named, first, *others[:1]]
+    else:
+        order = [first, *named]
+    if len(order) == 1:
         return first
     sample = pl.concat([values.head(10_000) for values in used]).unique()
 
     def fits(name: str) -> bool:
         ids = as_ids(table[name])
         found = sample.is_in(ids.implode()).sum()
-        return bool(2 * found >= len(sample) and 2 * ids.n_unique() > len(ids))
+        return bool(2 * found >= len(sample) + bool(len(sample)) and 2 * ids.n_unique() > len(ids))
 
-    order = [*named, first] if first.casefold() in ROW_NUMBER_COLUMNS else [first, *named]
     return next(filter(fits, order), first)
 
 

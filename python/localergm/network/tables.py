@@ -232,6 +232,9 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
     columns = []
     for _, values in frame.items():
         plain = isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf"
-        columns.append(values.to_numpy() if plain else values.to_numpy(object, na_value=None))
+        cells = values.to_numpy() if plain else values.to_numpy(object)
+        columns.append(
+            cells if plain else np.where(values.isna().to_numpy(), np.array(None), cells)
+        )
     names = list(frame.columns)
     return table_of(unnamed(len(names)) if names == list(range(len(names))) else names, columns)

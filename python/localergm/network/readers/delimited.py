@@ -5,13 +5,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 import numpy as np
 import polars as pl
 
 from localergm.errors import LocalErgmError
-from localergm.network.readers.grid import Grid, check_shape
+from localergm.network.readers.grid import TOP_ROWS, Grid, check_shape
 from localergm.network.readers.options import Options
 from localergm.network.tables import unnamed
 
@@ -50,7 +51,10 @@ def text_grid(text: str, options: Options, notes: tuple[str, ...] = ()) -> Grid:
         text = _replace(_replace(text, r"[ \t]{2,}|\t", " "), r"(?m)^ | $", "")
     if text[-2:].isspace():
         text = text.rstrip("\n ")
-    return Grid.of(_cells(text, separator), notes=notes)
+    grid = Grid.of(_cells(text, separator), notes=notes)
+    if grid.height <= grid.width + TOP_ROWS and len(lines := text.split("\n")) <= grid.n_lines + 1:
+        return replace(grid, line_widths=tuple(_widths(lines, separator)))
+    return grid
 
 
 def _replace(text: str, pattern: str, replacement: str) -> str:

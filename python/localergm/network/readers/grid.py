@@ -29,6 +29,7 @@ class Grid:
     lines: NDArray[np.uint32]  # Each row's number in the file, from 1.
     n_lines: int  # Counts rows of bare separators at the end.
     notes: tuple[str, ...] = ()
+    line_widths: tuple[int, ...] = ()  # Cells on each line, for text that may be a matrix.
 
     @classmethod
     def of(cls, raw: pl.DataFrame, skip_rows: int = 0, notes: tuple[str, ...] = ()) -> Self:

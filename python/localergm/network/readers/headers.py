@@ -27,8 +27,8 @@ from localergm.network.readers.grid import (
 from localergm.network.readers.options import Options
 from localergm.network.tables import MISSING_WORDS, unnamed
 
-_HEADER_WORDS = {*ID_WORDS, *SOURCE_WORDS, *TARGET_WORDS, *WEIGHT_WORDS} - {"w"}
-_HEADER_WORDS |= {"respondent", "actor", "friend", "friends", "partner", "person", "student"}
+HEADER_WORDS = {*ID_WORDS, *SOURCE_WORDS, *TARGET_WORDS, *WEIGHT_WORDS} - {"w"}
+HEADER_WORDS |= {"respondent", "actor", "friend", "friends", "partner", "person", "student"}
 
 
 def names_ends(row: Row) -> bool:
@@ -131,7 +131,7 @@ def _is_title(cell: str, below: Grid, known: pl.Series | None) -> bool:
     ids = below.cells.to_series()
     if _unlike(cell, ids) or known is not None:
         return True
-    if _shape(cell) in set(map(_shape, ids.head(SAMPLE_ROWS).drop_nulls())) and below.width > 2:
+    if shape(cell) in set(map(shape, ids.head(SAMPLE_ROWS).drop_nulls())) and below.width > 2:
         return False
     raise LocalErgmError(
         f"The line {cell!r} may be a title or a node without ties. If it is a title, give "
@@ -139,7 +139,7 @@ def _is_title(cell: str, below: Grid, known: pl.Series | None) -> bool:
     )
 
 
-def _shape(cell: str) -> str:
+def shape(cell: str) -> str:
     """The look of an id: `Aa Aa` for a full name, `A9` for V17."""
     for pattern, mark in ((r"[^\W\dA-Z]+", "a"), (r"[A-Z]+", "A"), (r"\d+", "9")):
         cell = re.sub(pattern, mark, cell)
@@ -181,7 +181,7 @@ def _header_evidence(grid: Grid) -> bool | None:
     stems = {re.sub(r"\d+", "", name) for name in body.to_series().head(SAMPLE_ROWS).drop_nulls()}
     if ends and re.sub(r"\d+", "", ends[0]) in stems:
         return False
-    if numbered_columns(cells) or any(_HEADER_WORDS & set(words(cell)) for cell in cells):
+    if numbered_columns(cells) or any(HEADER_WORDS & set(words(cell)) for cell in cells):
         return True
     if ends in (["i", "j"], ["u", "v"]):
         return True

@@ -95,7 +95,7 @@ def _edge_list(body: Grid, has_header: bool, options: Options) -> Ties:
     ends = table_ends(body.cells, options.source, options.target)
     if has_header:
         refuse_unnamed_cells(body)
-    if not has_header and body.width > 2 and options.layout is None:
+    if not has_header and body.width > 2 and options.layout is None and options.weight is None:
         _refuse_ragged(body)
     ids = [ids_as_typed(body.cells[end]) for end in ends]
     if body.height < 5 and any(values.equals(body.cells[values.name]) for values in ids):
@@ -130,10 +130,10 @@ def _edge_list(body: Grid, has_header: bool, options: Options) -> Ties:
 
 
 def _refuse_ragged(body: Grid) -> None:
-    """Without a header, text past the second cell of some lines may be further ids."""
-    third = body.cells.to_series(2)
-    if not is_numeric(third) and third.has_nulls():
-        row = third.is_not_null().arg_true()[0]
+    """Without a header, the further cells of some lines may be further ids."""
+    last = body.cells.to_series(-1)
+    if last.has_nulls():
+        row = last.is_not_null().arg_true()[0]
         raise LocalErgmError(
             f"Line {body.lines[row]} has more cells than others: {listing(filled(body.row(row)))}. "
             "Quote any id that holds the separator, or give layout='edges' or layout='nominations'."

@@ -42,7 +42,9 @@ def named_matrix(grid: Grid) -> Ties | None:
             names = [None if at == key else name for at, name in enumerate(header)]
             if _heads_a_matrix(header[key], names, rows, body):
                 notes = grid.below_title(start).notes
-                return replace(_named_ties(body, rows, names), notes=(_NOTE, *notes))
+                return replace(
+                    _if_whole(_named_ties(body, rows, names), body), notes=(_NOTE, *notes)
+                )
     return None
 
 
@@ -84,7 +86,7 @@ def plain_matrix(grid: Grid, options: Options) -> Ties | None:
     values, ids = labelled_matrix(cells, labels if has_labels else None, columns)
     if columns is not None and not has_labels:
         _refuse_reordered_columns(values, columns)
-    ties = matrix_ties(values, ids)
+    ties = _if_whole(matrix_ties(values, ids), body)
     if attributes.height == len(values):
         ties = replace(ties, nodes=node_table(ties.nodes["id"], attributes))
     return replace(ties, notes=(_NOTE, *grid.notes))
@@ -106,7 +108,8 @@ def _heads_a_matrix(
     # The first row of a nomination list may also name everybody else.
     cells = body.cells[:, [names.index(name) for name in shared.head(TOP_ROWS)]]
     numbers, bad = as_numbers(stacked(cells))
-    return bool(numbers.count() > bad.sum() and (numbers == 0).any() | (numbers == 1).all())
+    no_ids = (numbers == 0).any() or (numbers == 1).all() or not any(map(is_number, shared))
+    return bool(numbers.count() > bad.sum() and no_ids)
 
 
 def _named_ties(body: Grid, rows: pl.Series, names: list[str | None]) -> Ties:
@@ -134,6 +137,19 @@ def _named_ties(body: Grid, rows: pl.Series, names: list[str | None]) -> Ties:
             )
     attributes = table_of([*others.values()], [*map(body.cells.to_series, others)])
     return replace(matrix_ties(values, ids), nodes=node_table(ids, typed_table(attributes)))
+
+
+def _if_whole(ties: Ties, body: Grid) -> Ties:
+    """A line that stops short has lost a cell somewhere, and the rest may have shifted."""
+    if body.line_widths and ties.both_directions:
+        widths = np.array(body.line_widths)[body.lines - 1]
+        short = (widths < widths.max()) & body.cells.to_series(-1).is_null().to_numpy()
+        if short.any():
+            raise LocalErgmError(
+                f"Line {body.lines[short][0]} has {widths[short][0]} cells, where others have "
+                f"{widths.max()}. Write NA for a missing tie."
+            )
+    return ties
 
 
 def _without_empty_margin(grid: Grid) -> pl.DataFrame:

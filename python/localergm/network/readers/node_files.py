@@ -2,11 +2,23 @@
 
 import polars as pl
 
-from localergm.errors import LocalErgmError
-from localergm.network.edge_lists import column_called
+from localergm.errors import LocalErgmError, listing
+from localergm.network.edge_lists import column_called, words
 from localergm.network.nodes import ID_COLUMNS, id_column, node_table
-from localergm.network.readers.grid import Grid, filled, ids_as_typed, is_number, is_numeric
-from localergm.network.readers.headers import refuse_unnamed_cells, under_header
+from localergm.network.readers.grid import (
+    SAMPLE_ROWS,
+    Grid,
+    filled,
+    ids_as_typed,
+    is_number,
+    is_numeric,
+)
+from localergm.network.readers.headers import (
+    HEADER_WORDS,
+    refuse_unnamed_cells,
+    shape,
+    under_header,
+)
 from localergm.network.tables import MISSING_WORDS, table_of, typed_table, unguarded
 
 
@@ -14,7 +26,7 @@ def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:
     """The node table, with its id first and typed attributes. `used` holds the ties' ids."""
     if grid.height == 0:
         raise LocalErgmError("It is empty.")
-    grid = grid.without_footer()
+    grid = _unsplit(grid, used).without_footer()
     start, has_header = _first_row(grid, used)
     body = grid.rows(start)
     if has_header:
@@ -27,6 +39,14 @@ def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:
         raise LocalErgmError(f"Line {body.lines[cells[key].is_null().arg_true()[0]]} has no id.")
     rest = [name for name in cells.columns if name not in (key, "")]
     return node_table(candidates[key], typed_table(cells.select(rest)))
+
+
+def _unsplit(grid: Grid, used: pl.Series) -> Grid:
+    """A bare list of full names has been split at its spaces."""
+    whole = pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)
+    sample = grid.cells.head(SAMPLE_ROWS).select(pl.first(), whole.alias("whole"))
+    split, joined = (values.is_in(used.implode()).sum() for values in sample)
+    return grid.holding(grid.cells.select(whole)) if joined > split else grid
 
 
 def _first_row(grid: Grid, used: pl.Series) -> tuple[int, bool]:
@@ -46,7 +66,28 @@ def _first_row(grid: Grid, used: pl.Series) -> tuple[int, bool]:
         return start, False
     if widest > 1 and len(filled(top[start])) == 1 and start + 1 < len(top) and top[start][0]:
         return start + 1, False  # A title, and no header.
-    return start, not _resembles_rest(grid.rows(start))
+    if _resembles_rest(grid.rows(start)):
+        return start, False
+    _refuse_doubtful_header(grid.rows(start))
+    return start, True
+
+
+def _refuse_doubtful_header(grid: Grid) -> None:
+    """A first row that looks like the others may be an isolate, which must not be lost."""
+    first, *names = grid.row(0)
+    ids, *columns = grid.cells[1:].head(SAMPLE_ROWS)
+    if first is None or any(HEADER_WORDS & set(words(name)) for name in filled(grid.row(0))):
+        return
+    if any(is_numeric(values) or values.drop_nulls().is_duplicated().any() for values in columns):
+        return
+    if all(
+        name is not None and shape(name) in set(map(shape, values.drop_nulls()))
+        for name, values in zip([first, *names], [ids, *columns], strict=True)
+    ):
+        raise LocalErgmError(
+            f"The first row, {listing(filled(grid.row(0)))}, may be a header or a node without "
+            "ties. Give the table a header whose first name is id."
+        )
 
 
 def _is_preamble(grid: Grid, gap: int, is_node: list[bool]) -> bool:
