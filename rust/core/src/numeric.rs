@@ -65,6 +65,6 @@ impl LogProduct {
 
     #[inline]
     pub fn ln(&self) -> f64 {
-        self.log + self.product.ln()
+        if self.product == 1.0 { self.log } else { self.log + self.product.ln() }
     }
 }

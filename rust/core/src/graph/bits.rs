@@ -1,16 +1,37 @@
 //! Adjacency as rows of bits: counting shared partners is an AND and a popcount.
 
+use std::ops::{Index, IndexMut};
+
 use super::{Adjacency, Neighbours, Side, WORD};
 
 /// With `ONE_WORD` the graph has at most 64 nodes, and the loops over words compile away.
 #[derive(Debug, Clone, PartialEq)]
-pub struct BitGraph<const ONE_WORD: bool> {
+pub struct BitGraph<const ONE_WORD: bool, Store = Vec<u64>> {
     size: usize,
     words: usize,
     /// Where the rows of incoming ties start. An undirected graph shares one set of rows.
     incoming: usize,
     directed: bool,
-    bits: Vec<u64>,
+    bits: Store,
+}
+
+/// Room for any graph of one word a row. Its indices wrap, so a hot loop checks no bounds.
+pub struct Scratch<'a>(&'a mut [u64; 2 * WORD]);
+
+impl Index<usize> for Scratch<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn index(&self, at: usize) -> &u64 {
+        &self.0[at % (2 * WORD)]
+    }
+}
+
+impl IndexMut<usize> for Scratch<'_> {
+    #[inline(always)]
+    fn index_mut(&mut self, at: usize) -> &mut u64 {
+        &mut self.0[at % (2 * WORD)]
+    }
 }
 
 impl<const ONE_WORD: bool> BitGraph<ONE_WORD> {
@@ -20,7 +41,9 @@ impl<const ONE_WORD: bool> BitGraph<ONE_WORD> {
         let incoming = if directed { size * words } else { 0 };
         Self { size, words, incoming, directed, bits: vec![0; incoming + size * words] }
     }
+}
 
+impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64>> BitGraph<ONE_WORD, Store> {
     #[inline(always)]
     fn words(&self) -> usize {
         if ONE_WORD { 1 } else { self.words }
@@ -43,6 +66,19 @@ impl<const ONE_WORD: bool> BitGraph<ONE_WORD> {
 }
 
 impl BitGraph<true> {
+    /// Runs `edit` on a copy on the stack, and keeps the result. `directed` repeats the graph's
+    /// own flag, so that a caller can make it a constant.
+    #[inline(always)]
+    pub fn edit(&mut self, directed: bool, edit: impl FnOnce(&mut BitGraph<true, Scratch<'_>>)) {
+        let (size, incoming, mut rows) =
+            (self.size, if directed { WORD } else { 0 }, [0; 2 * WORD]);
+        rows[..size].copy_from_slice(&self.bits[..size]);
+        rows[incoming..][..size].copy_from_slice(&self.bits[self.incoming..]);
+        edit(&mut BitGraph { size, words: 1, incoming, directed, bits: Scratch(&mut rows) });
+        self.bits[..size].copy_from_slice(&rows[..size]);
+        self.bits[self.incoming..].copy_from_slice(&rows[incoming..][..size]);
+    }
+
     pub fn with_isolate(&self) -> Self {
         let mut grown = Self::empty(self.size + 1, self.directed);
         grown.bits[..self.size].copy_from_slice(&self.bits[..self.size]);
@@ -59,7 +95,9 @@ fn for_each_bit(mut bits: u64, word: usize, mut visit: impl FnMut(usize)) {
     }
 }
 
-impl<const ONE_WORD: bool> Adjacency for BitGraph<ONE_WORD> {
+impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64>> Adjacency
+    for BitGraph<ONE_WORD, Store>
+{
     #[inline(always)]
     fn size(&self) -> usize {
         self.size

@@ -3,7 +3,7 @@
 mod bits;
 mod lists;
 
-pub use bits::BitGraph;
+pub use bits::{BitGraph, Scratch};
 pub use lists::ListGraph;
 
 /// The largest graph whose rows are one machine word.

@@ -17,7 +17,7 @@ use crate::random::{stream, uniform};
 /// Iterations at the start in which the blocks stay put, while their coefficients settle.
 const SETTLING: usize = 20;
 /// The work given to moves that regroup nodes, as a share of the other work.
-const REGROUP_SHARE: f64 = 0.5;
+const REGROUP_SHARE: f64 = 0.7;
 
 pub struct Chain {
     pub state: State,

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::partition_prior::PartitionPrior;
 use super::priors::Priors;
-use super::table::Table;
+use super::table::{LARGEST, Table};
 use crate::dyadic::Composition;
 use crate::error::{Result, require};
 use crate::graph::{Graph, Tie};
@@ -101,18 +101,19 @@ impl Problem {
         self.table.get_or_init(|| {
             let mut sizes = vec![0; self.model.n_blocks];
             self.model.labels.iter().for_each(|label| sizes[label.unwrap_or(0) as usize] += 1);
-            let tabulable = sizes.into_iter().filter(|&size| size <= 16).max().unwrap_or(0);
+            let tabulable = sizes.into_iter().filter(|&size| size <= LARGEST).max().unwrap_or(0);
             let largest = if self.free.is_empty() { tabulable } else { self.nodes.len() };
-            // A larger network has more use for the table, so it can pay for a better one.
+            // A larger network has more use for the table, so it can pay for more sizes.
             Table::new(
                 self.within(),
                 largest,
-                (100_000 * self.nodes.len()).clamp(1_500_000, 40_000_000),
+                (400_000 * self.nodes.len()).clamp(5_000_000, 60_000_000),
             )
         })
     }
 
-    /// Whether the normalizer of a block of `size` nodes is known without auxiliary draws.
+    /// Whether the normalizer of a block of `size` nodes is known without auxiliary draws, at
+    /// all but some extreme coefficients.
     pub(super) fn knows_normalizer(&self, size: usize) -> bool {
         size < 2 || self.within().is_dyad_independent() || self.table().covers(size)
     }
@@ -133,7 +134,8 @@ impl Problem {
     /// number of parameters.
     pub fn default_warmup(&self) -> usize {
         let parameters = self.within().n_parameters.max(self.model.priors.between.dimension());
-        400 + (25 * parameters * parameters).min(5000)
+        let settling = if self.free.is_empty() { 200 } else { 400 };
+        settling + (10 * parameters * parameters).min(5000)
     }
 
     /// Iterations for each stored draw, so that neighbouring draws differ.

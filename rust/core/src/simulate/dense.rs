@@ -1,11 +1,11 @@
-//! The heat-bath sweep of a block of at most 64 nodes.
+//! The sweep of a block of at most 64 nodes.
 
 use std::sync::OnceLock;
 
 use multiversion::multiversion;
 
-use super::noise::{BATCH, logistic_batch};
-use crate::graph::{Adjacency, BitGraph, Side, WORD};
+use super::noise::{CHUNK, flip_thresholds};
+use crate::graph::{Adjacency, BitGraph, Scratch, Side, WORD};
 use crate::random::Rng;
 use crate::terms::{Count, Energy, Motif};
 
@@ -23,38 +23,47 @@ pub fn order(size: usize, directed: bool) -> &'static [[u8; 2]] {
     if directed { both } else { &both[..both.len() / 2] }
 }
 
+type Small<'a> = BitGraph<true, Scratch<'a>>;
+
 #[inline(always)]
 fn update_all(
     graph: &mut BitGraph<true>,
-    dyads: &[[u8; 2]],
-    base: &[f64],
-    rng: &mut Rng,
-    change: impl Fn(&BitGraph<true>, usize, usize) -> f64,
-) {
-    let (base, mut noise) = (&base[..dyads.len()], [0.0; BATCH]);
-    for index in 0..dyads.len() {
-        if index % BATCH == 0 {
-            noise = logistic_batch(rng);
-        }
-        let (i, j) = (usize::from(dyads[index][0]), usize::from(dyads[index][1]));
-        graph.set(i, j, change(graph, i, j) > f64::from(noise[index % BATCH]) - base[index]);
-    }
-}
-
-#[inline(always)]
-fn motif(
-    energy: &Energy,
-    motif: Motif,
-    graph: &BitGraph<true>,
     directed: bool,
-    i: usize,
-    j: usize,
-) -> f64 {
-    energy.motifs[motif as usize] * f64::from(motif.change(graph, directed, i, j) as i32)
+    (dyads, base): (&[[u8; 2]], &[f64]),
+    rng: &mut Rng,
+    change: impl Fn(&Small<'_>, usize, usize) -> f64,
+) {
+    let mut thresholds = [0.0; CHUNK];
+    graph.edit(
+        directed,
+        #[inline(always)]
+        |graph| {
+            for (dyads, base) in dyads.chunks(CHUNK).zip(base.chunks(CHUNK)) {
+                let (base, thresholds) =
+                    (&base[..dyads.len()], flip_thresholds(&mut thresholds, dyads.len(), rng));
+                for index in 0..dyads.len() {
+                    let (i, j) = (usize::from(dyads[index][0]), usize::from(dyads[index][1]));
+                    // A present tie stays unless its loss would gain more than the threshold.
+                    let threshold = f32::from_bits(
+                        thresholds[index].to_bits() ^ (u32::from(graph.has(i, j)) << 31),
+                    );
+                    graph.set(i, j, change(graph, i, j) > f64::from(threshold) - base[index]);
+                }
+            }
+        },
+    );
 }
 
-/// Redraws each of `dyads` in turn given the rest; `base` holds their own log odds. The common
-/// models get a loop of their own, in which the terms that they lack compile away.
+/// `table` at a length that the compiler knows, so that it drops most bounds checks.
+#[inline(always)]
+fn padded(table: &[f64]) -> [f64; WORD + 2] {
+    let mut padded = [0.0; WORD + 2];
+    padded[..table.len()].copy_from_slice(table);
+    padded
+}
+
+/// Offers each of `dyads` a flip in turn; `base` holds their own log odds. The common models get
+/// a loop of their own, in which the terms that they lack compile away.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn sweep(
     graph: &mut BitGraph<true>,
@@ -65,54 +74,36 @@ pub fn sweep(
 ) {
     const EDGEWISE: Count = Count::Edgewise((Side::Out, Side::Out));
     const TWO_PATHS: Count = Count::Edgewise((Side::Out, Side::In));
-    match (graph.directed(), energy.motifs, &energy.tables[..]) {
-        (false, _, []) => update_all(
-            graph,
-            dyads,
-            base,
-            rng,
-            #[inline(always)]
-            |graph, i, j| motif(energy, Motif::Transitive, graph, false, i, j),
-        ),
-        (true, [_, _, 0.0], []) => update_all(
-            graph,
-            dyads,
-            base,
-            rng,
-            #[inline(always)]
-            |graph, i, j| {
-                motif(energy, Motif::Mutual, graph, true, i, j)
-                    + motif(energy, Motif::Transitive, graph, true, i, j)
-            },
-        ),
-        (false, [_, 0.0, _], [(EDGEWISE, table)]) => {
+    // A closure that is not inlined would be compiled without the processor's popcount.
+    macro_rules! update_all {
+        ($directed:expr, $change:expr) => {
             update_all(
                 graph,
-                dyads,
-                base,
+                $directed,
+                (dyads, base),
                 rng,
                 #[inline(always)]
-                |graph, i, j| EDGEWISE.change(graph, table, i, j),
-            );
+                $change,
+            )
+        };
+    }
+    let ([mutual, transitive, _], directed) = (energy.motifs, graph.directed());
+    match (directed, energy.motifs, &energy.tables[..]) {
+        (false, _, []) => update_all!(false, |graph, i, j| transitive
+            * Motif::Transitive.change(graph, i, j) as f64),
+        (true, [_, _, 0.0], []) => update_all!(true, |graph, i, j| {
+            mutual * Motif::Mutual.change(graph, i, j) as f64
+                + transitive * Motif::Transitive.change(graph, i, j) as f64
+        }),
+        (false, [_, 0.0, _], [(EDGEWISE, table)]) => {
+            let table = padded(table);
+            update_all!(false, |graph, i, j| EDGEWISE.change(graph, &table, i, j));
         }
-        (true, [_, 0.0, 0.0], [(TWO_PATHS, table)]) => update_all(
-            graph,
-            dyads,
-            base,
-            rng,
-            #[inline(always)]
-            |graph, i, j| {
-                motif(energy, Motif::Mutual, graph, true, i, j)
-                    + TWO_PATHS.change(graph, table, i, j)
-            },
-        ),
-        _ => update_all(
-            graph,
-            dyads,
-            base,
-            rng,
-            #[inline(always)]
-            |graph, i, j| energy.change(graph, i, j),
-        ),
+        (true, [_, 0.0, 0.0], [(TWO_PATHS, table)]) => {
+            let table = padded(table);
+            update_all!(true, |graph, i, j| mutual * Motif::Mutual.change(graph, i, j) as f64
+                + TWO_PATHS.change(graph, &table, i, j));
+        }
+        _ => update_all!(directed, |graph, i, j| energy.change(graph, i, j)),
     }
 }

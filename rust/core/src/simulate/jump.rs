@@ -5,36 +5,54 @@
 
 use multiversion::multiversion;
 use rand::Rng as _;
+use smallvec::SmallVec;
 
 use super::{Block, Halt, Limits, dense};
 use crate::dyadic::Dyad;
 use crate::graph::{Adjacency, Graph, WORD, n_dyads};
-use crate::numeric::{exponentiate, largest, log_sum_exp, logistic};
+use crate::numeric::{LogProduct, exponentiate, largest, log_sum_exp, logistic};
 use crate::random::{Rng, accept, categorical};
-use crate::terms::Energy;
+use crate::terms::{Energy, classify};
 use crate::with_graph;
 
 /// The share of proposals spread evenly over the densities, in case the mean field misleads.
-const FLOOR: f64 = 0.1;
+const FLOOR: f64 = 0.04;
 /// The mean field underrates a clustered phase, so its weights are flattened by this power.
 const TEMPER: f64 = 0.7;
 /// A large block does not draw a proposal whose bound is this far below its own log weight.
 const HOPELESS: f64 = 30.0;
+/// Log odds beyond this are as good as infinite, and their products would overflow.
+const MOST_LOG_ODDS: f64 = 60.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Component {
     /// What is added to the log odds of every tie.
     pub tilt: f64,
+    /// The odds that it gives the typical tie.
+    scale: f64,
     pub log_normalizer: f64,
     /// The mean-field lower bound on the model's log normalizer.
     pub bound: f64,
     pub ties: f64,
 }
 
+/// Pairs of nodes with the same law.
+#[derive(Clone, Copy)]
+struct Kind {
+    /// Of the forward and the backward tie, relative to the typical tie.
+    odds: [f64; 2],
+    pairs: f64,
+}
+
 pub struct Jumps {
-    /// The pairs in the order of `dense::order`, or one pair that stands for all. Large blocks
-    /// have one: a misfit to their covariates moves the phase boundary very little.
-    dyads: Vec<Dyad>,
+    directed: bool,
+    /// The log odds of the typical tie, and the factor for a mutual pair.
+    typical: f64,
+    reciprocity: f64,
+    kinds: Vec<Kind>,
+    /// The kind of each pair in the order of `dense::order`; empty if there is one kind. Large
+    /// blocks have one: a misfit to their covariates moves the phase boundary very little.
+    kind_of: Vec<u32>,
     components: Vec<Component>,
     weights: Vec<f64>,
     /// The log of each component's probability over its normalizer.
@@ -70,63 +88,73 @@ fn ties_and_dependence<G: Adjacency>(graph: &G, energy: &Energy) -> (f64, f64) {
     (graph.n_ties() as f64, energy.dependence(graph))
 }
 
-impl Jumps {
-    pub fn new(Block { terms, energy, nodes }: Block<'_>) -> Self {
-        let (size, directed) = (nodes.len(), terms.directed);
-        let dyad = |i: usize, j: usize| Dyad::new(terms, energy, nodes[i], nodes[j]);
-        let mut dyads: Vec<Dyad> = if terms.is_exchangeable() {
-            vec![dyad(0, 1)]
-        } else if size <= WORD {
-            dense::order(size, false).iter().map(|&[i, j]| dyad(i.into(), j.into())).collect()
-        } else {
-            (0..size).map(|i| dyad(i, (i + 1 + i * 7919 % (size - 1)) % size)).collect()
-        };
-        // The median, since an infinite coefficient would swamp the mean.
-        let mut bases: Vec<f64> = dyads.iter().map(|dyad| dyad.forward).collect();
-        let typical = *bases.select_nth_unstable_by(dyads.len() / 2, f64::total_cmp).1;
-        if size > WORD {
-            let mean = bases.iter().sum::<f64>() / bases.len() as f64;
-            dyads = vec![Dyad {
-                forward: mean,
-                backward: directed.then_some(mean),
-                mutual: energy.mutual(),
-            }];
-        }
-        let centre = if dyads.len() == 1 { dyads[0].forward } else { typical };
+impl Kind {
+    /// The weights of a forward, a backward and a mutual tie, when the typical odds are `scale`.
+    #[inline]
+    fn weights(self, scale: f64, reciprocity: f64) -> [f64; 3] {
+        let (forward, backward) = (scale * self.odds[0], scale * self.odds[1]);
+        [forward, backward, forward * backward * reciprocity]
+    }
+}
 
-        let reciprocity = energy.mutual().clamp(-40.0, 40.0).exp();
-        let odds_of = |base: f64| (base - centre).clamp(-40.0, 40.0).exp();
-        let odds: Vec<[f64; 2]> = dyads
-            .iter()
-            .map(|dyad| [odds_of(dyad.forward), dyad.backward.map_or(0.0, odds_of)])
-            .collect();
+/// The typical log odds of a tie, the kinds of pair, and the kind of each pair.
+fn kinds(Block { terms, energy, nodes }: Block<'_>) -> (f64, Vec<Kind>, Vec<u32>) {
+    let size = nodes.len();
+    if terms.is_exchangeable() || size > WORD {
+        let sampled = if terms.is_exchangeable() { 1 } else { size };
+        let base =
+            |i: usize| energy.base(terms, nodes[i], nodes[(i + 1 + i * 7919 % (size - 1)) % size]);
+        let kind =
+            Kind { odds: [1.0, f64::from(terms.directed)], pairs: n_dyads(size, false) as f64 };
+        return ((0..sampled).map(base).sum::<f64>() / sampled as f64, vec![kind], Vec::new());
+    }
+    let dyad =
+        |&[i, j]: &[u8; 2]| Dyad::new(terms, energy, nodes[usize::from(i)], nodes[usize::from(j)]);
+    let dyads: Vec<Dyad> = dense::order(size, false).iter().map(dyad).collect();
+    let (kind_of, firsts) = classify(
+        dyads.iter().map(|dyad| (dyad.forward.to_bits(), dyad.backward.map(f64::to_bits))),
+    );
+    // The median, since an infinite coefficient would swamp the mean.
+    let mut bases: Vec<f64> = dyads.iter().map(|dyad| dyad.forward).collect();
+    let typical = *bases.select_nth_unstable_by(dyads.len() / 2, f64::total_cmp).1;
+    let odds = |base: f64| (base - typical).min(MOST_LOG_ODDS).exp();
+    let kind = |dyad: Dyad| Kind {
+        odds: [odds(dyad.forward), dyad.backward.map_or(0.0, odds)],
+        pairs: 0.0,
+    };
+    let mut kinds: Vec<Kind> = firsts.iter().map(|&first| kind(dyads[first as usize])).collect();
+    kind_of.iter().for_each(|&kind| kinds[kind as usize].pairs += 1.0);
+    (typical, kinds, kind_of)
+}
+
+impl Jumps {
+    pub fn new(block: Block<'_>) -> Self {
+        let (energy, size, directed) = (block.energy, block.nodes.len(), block.terms.directed);
+        let (typical, kinds, kind_of) = kinds(block);
+        let reciprocity = energy.mutual().clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS).exp();
         let (pairs, variables) = (n_dyads(size, false) as f64, n_dyads(size, directed) as f64);
-        let repeats = pairs / dyads.len() as f64;
         let component = |density: f64| {
-            let scale = odds_for(density, reciprocity);
-            let (mut log_normalizer, mut product, mut ties, mut mutuals) = (0.0, 1.0_f64, 0.0, 0.0);
-            for &[forward, backward] in &odds {
-                let (single, both) = (
-                    scale * (forward + backward),
-                    scale * scale * forward * backward * reciprocity,
-                );
-                let total = 1.0 + single + both;
-                (ties, mutuals, product) =
-                    (ties + (single + 2.0 * both) / total, mutuals + both / total, product * total);
-                if product > 1e150 {
-                    (log_normalizer, product) = (log_normalizer + product.ln(), 1.0);
+            let scale =
+                if directed { odds_for(density, reciprocity) } else { density / (1.0 - density) };
+            let (mut repeated, mut singles, mut ties, mut mutuals) =
+                (0.0, LogProduct::new(), 0.0, 0.0);
+            for kind in &kinds {
+                let [forward, backward, both] = kind.weights(scale, reciprocity);
+                let total = 1.0 + forward + backward + both;
+                ties += kind.pairs / total * (forward + backward + 2.0 * both);
+                mutuals += kind.pairs / total * both;
+                if kind.pairs == 1.0 {
+                    singles.multiply(total)
+                } else {
+                    repeated += kind.pairs * total.ln()
                 }
             }
-            let (tilt, ties) = (scale.ln() - centre, repeats * ties);
-            let log_normalizer = repeats * (log_normalizer + product.ln());
-            let dependence = energy.expected_dependence(
-                size,
-                directed,
-                ties / variables,
-                repeats * mutuals / pairs,
-            );
+            let (tilt, log_normalizer) = (scale.ln() - typical, repeated + singles.ln());
+            let dependence =
+                energy.expected_dependence(size, directed, ties / variables, mutuals / pairs);
             Component {
                 tilt,
+                scale,
                 log_normalizer,
                 bound: log_normalizer - tilt * ties + dependence,
                 ties,
@@ -144,7 +172,12 @@ impl Jumps {
             .zip(&components)
             .map(|(weight, part)| weight.ln() - part.log_normalizer)
             .collect();
-        Self { dyads, components, weights, log_shares }
+        Self { directed, typical, reciprocity, kinds, kind_of, components, weights, log_shares }
+    }
+
+    /// Whether the mean field has more than one peak.
+    pub fn sees_phases(&self) -> bool {
+        self.components.windows(3).any(|parts| parts[1].bound < parts[0].bound.min(parts[2].bound))
     }
 
     /// The component nearest to the model, by its mean-field bound.
@@ -159,12 +192,17 @@ impl Jumps {
 
     /// A graph of `size` nodes from the dyad-independent model under `component`'s tilt.
     pub fn draw(&self, component: Component, size: usize, rng: &mut Rng) -> Graph {
-        let directed = self.dyads[0].backward.is_some();
-        let thresholds = |dyad: &Dyad| {
-            let [_, forward, backward, both] = dyad.tilted(component.tilt).probabilities();
-            [forward, forward + both, forward + both + backward]
-                .map(|share| (share * u64::MAX as f64) as u64)
+        let directed = self.directed;
+        let thresholds = |kind: &Kind| {
+            let [forward, backward, both] = kind.weights(component.scale, self.reciprocity);
+            let unit = u64::MAX as f64 / (1.0 + forward + backward + both);
+            [
+                (forward * unit) as u64,
+                ((forward + both) * unit) as u64,
+                ((forward + both + backward) * unit) as u64,
+            ]
         };
+        let thresholds: SmallVec<[[u64; 3]; 8]> = self.kinds.iter().map(thresholds).collect();
         let mut graph = Graph::empty(size, directed, component.ties as usize);
         with_graph!(&mut graph, graph => {
             let mut draw = |i: usize, j: usize, [forward, both, backward]: [u64; 3]| {
@@ -174,12 +212,11 @@ impl Jumps {
                     graph.set(j, i, (forward..backward).contains(&point));
                 }
             };
-            let common = thresholds(&self.dyads[0]);
             if size > WORD {
-                (0..size).for_each(|i| (i + 1..size).for_each(|j| draw(i, j, common)));
+                (0..size).for_each(|i| (i + 1..size).for_each(|j| draw(i, j, thresholds[0])));
             } else {
                 for (index, &[i, j]) in dense::order(size, false).iter().enumerate() {
-                    draw(i.into(), j.into(), self.dyads.get(index).map_or(common, thresholds));
+                    draw(i.into(), j.into(), thresholds[self.kind_of.get(index).map_or(0, |&kind| kind as usize)]);
                 }
             }
         });
@@ -191,38 +228,42 @@ impl Jumps {
         let (ties, mut weight) = with_graph!(graph, graph => ties_and_dependence(graph, energy));
         if nodes.len() > WORD && !terms.is_exchangeable() {
             graph.for_each_tie(|i, j| {
-                weight += energy.base(terms, nodes[i], nodes[j]) - self.dyads[0].forward
+                weight += energy.base(terms, nodes[i], nodes[j]) - self.typical
             });
         }
         let parts = self.components.iter().zip(&self.log_shares);
         weight - log_sum_exp(parts.map(|(component, share)| share + component.tilt * ties))
     }
 
-    /// One independence Metropolis-Hastings step.
+    /// `count` independence Metropolis-Hastings steps.
     pub fn jump(
         &self,
         block: Block<'_>,
         graph: &mut Graph,
+        count: usize,
         limits: Limits<'_>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let component = self.components[categorical(rng, &self.weights)];
-        let current = self.log_weight(block, graph);
-        if graph.size() > WORD {
-            // Sweeps explore a large block's own phase far better, and a proposal costs size².
-            let same_phase = (component.ties / graph.n_ties().max(1) as f64).ln().abs() < 0.5;
-            if same_phase || component.bound < current - HOPELESS {
-                return Ok(());
+        let mut current = self.log_weight(block, graph);
+        for _ in 0..count {
+            let component = self.components[categorical(rng, &self.weights)];
+            if graph.size() > WORD {
+                // Sweeps explore a large block's own phase far better, and a proposal costs size².
+                let same_phase = (component.ties / graph.n_ties().max(1) as f64).ln().abs() < 0.5;
+                if same_phase || component.bound < current - HOPELESS {
+                    continue;
+                }
+                if component.bound > current {
+                    limits.check(component.ties as usize)?;
+                } else if component.ties > limits.most_ties as f64 {
+                    continue;
+                }
             }
-            if component.bound > current {
-                limits.check(component.ties as usize)?;
-            } else if component.ties > limits.most_ties as f64 {
-                return Ok(());
+            let proposal = self.draw(component, graph.size(), rng);
+            let proposed = self.log_weight(block, &proposal);
+            if accept(rng, proposed - current) {
+                (*graph, current) = (proposal, proposed);
             }
-        }
-        let proposal = self.draw(component, graph.size(), rng);
-        if accept(rng, self.log_weight(block, &proposal) - current) {
-            *graph = proposal;
         }
         Ok(())
     }

@@ -19,9 +19,10 @@ pub struct Mixing {
 }
 
 impl Mixing {
-    /// The sweeps after which a draw keeps about a twentieth of its correlation with the start.
+    /// The sweeps after which a draw keeps under a hundredth of its correlation with the start,
+    /// if that decays geometrically. The margin covers the slower tails that real chains have.
     pub fn sweeps(self) -> f64 {
-        (1.5 * self.time).max(self.transient as f64)
+        (3.0 * self.time - 1.0).max(1.5 * self.transient as f64)
     }
 }
 

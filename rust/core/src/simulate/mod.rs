@@ -16,11 +16,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::dyadic::for_each_drawn_tie;
 use crate::error::Error;
 use crate::graph::{Adjacency, Graph, Tie, WORD, n_dyads};
-use crate::random::Rng;
+use crate::numeric::logistic;
+use crate::random::{Rng, uniform};
 use crate::terms::{Energy, Terms};
 use crate::with_graph;
 use jump::Jumps;
-use noise::Noise;
 
 /// The model of one block. Node `i` of its graphs is node `nodes[i]` of the network.
 #[derive(Clone, Copy)]
@@ -145,9 +145,12 @@ impl<'a> Sampler<'a> {
     /// Proposes a whole new graph, which may lie in another phase.
     pub fn jump(&mut self, graph: &mut Graph, rng: &mut Rng) -> Result<(), Halt> {
         let (block, limits) = (self.block, self.limits);
-        self.work += 200.0
-            + 5.0 * if graph.size() > WORD { 20 * graph.n_ties() } else { self.base.len() } as f64;
-        self.jumps().jump(block, graph, limits, rng)
+        // A run that fails to leave the wrong phase biases an exchange step, so it tries harder
+        // where there are two.
+        let count = if self.jumps().sees_phases() { 2 } else { 1 };
+        let ties = if graph.size() > WORD { 20 * graph.n_ties() } else { self.base.len() };
+        self.work += count as f64 * (200.0 + 4.0 * ties as f64);
+        self.jumps().jump(block, graph, count, limits, rng)
     }
 
     /// Sweep number `index` of a run, with the jump that is due before it. Jumps come often at
@@ -183,10 +186,9 @@ impl<'a> Sampler<'a> {
     /// Redraws only `dyads`, once each, given the rest. This imputes missing ties.
     pub fn update(&mut self, graph: &mut Graph, dyads: &[Tie], rng: &mut Rng) {
         let Block { terms, energy, nodes } = self.block;
-        let mut noise = Noise::new();
         with_graph!(graph, graph => for &[i, j] in dyads {
             let (i, j) = (i as usize, j as usize);
-            graph.set(i, j, energy.log_odds(terms, graph, nodes, i, j) > noise.next(rng));
+            graph.set(i, j, uniform(rng) < logistic(energy.log_odds(terms, graph, nodes, i, j)));
         });
         self.work += 30.0 * dyads.len() as f64;
     }

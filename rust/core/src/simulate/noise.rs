@@ -1,7 +1,5 @@
-//! Standard logistic and exponential variates, made in batches that vectorize.
-//!
-//! A tie with log odds `x` is present when `x` exceeds a logistic one, so a heat-bath update needs
-//! no `exp`.
+//! Exponential variates and flip thresholds, made in batches that vectorize, so that the update of
+//! a tie needs no `exp`.
 
 use rand::Rng as _;
 
@@ -43,17 +41,35 @@ fn half_uniform(bits: u32) -> f32 {
     ((bits & 0x7FFF_FFFF) as i32 as f32 + 0.5) / 4_294_967_296.0
 }
 
+/// The dent of `log_flip_probability` where even odds are common. A tie at even odds then has a
+/// lag-one autocorrelation of -0.27.
+const DENT: f32 = 0.45;
+
+/// The log of the chance of a flip that multiplies the density by `exp(gain)`. It is Metropolis's
+/// rule but for a dent at even odds, where a certain flip would make the chain periodic.
 #[inline(always)]
-pub fn logistic_batch(rng: &mut Rng) -> [f32; BATCH] {
-    batch(
-        rng,
-        #[inline(always)]
-        |bits| {
-            // One bit is the sign, so both tails have the full resolution of the other 31.
-            let tail = half_uniform(bits);
-            f32::from_bits(ln((1.0 - tail) / tail).to_bits() ^ (bits & 0x8000_0000))
-        },
-    )
+pub fn log_flip_probability(gain: f64, dent: f64) -> f64 {
+    let dented = 0.5 * gain - dent;
+    if gain < dented { gain } else { dented }
+}
+
+/// How many thresholds are made at once, at most.
+pub const CHUNK: usize = 128;
+
+/// The same rule turned round: a flip happens if its gain exceeds one of these `count` values.
+#[inline(always)]
+pub fn flip_thresholds<'a>(room: &'a mut [f32; CHUNK], count: usize, rng: &mut Rng) -> &'a [f32] {
+    let padded = &mut room[..count.next_multiple_of(8)];
+    for pair in padded.chunks_exact_mut(2) {
+        let word = rng.next_u64();
+        (pair[0], pair[1]) = (f32::from_bits(word as u32), f32::from_bits((word >> 32) as u32));
+    }
+    for value in padded {
+        let level = ln(2.0 * half_uniform(value.to_bits()));
+        let dented = 2.0 * (level + DENT);
+        *value = if level > dented { level } else { dented };
+    }
+    &room[..count]
 }
 
 #[inline(always)]
@@ -71,15 +87,12 @@ fn exponential_batch(rng: &mut Rng) -> [f32; BATCH] {
 }
 
 /// Hands out variates one at a time.
-pub struct Variates<const LOGISTIC: bool> {
+pub struct Exponentials {
     batch: [f32; BATCH],
     left: usize,
 }
 
-pub type Noise = Variates<true>;
-pub type Exponentials = Variates<false>;
-
-impl<const LOGISTIC: bool> Variates<LOGISTIC> {
+impl Exponentials {
     pub fn new() -> Self {
         Self { batch: [0.0; BATCH], left: 0 }
     }
@@ -87,8 +100,7 @@ impl<const LOGISTIC: bool> Variates<LOGISTIC> {
     #[inline(always)]
     pub fn next(&mut self, rng: &mut Rng) -> f64 {
         if self.left == 0 {
-            self.batch = if LOGISTIC { logistic_batch(rng) } else { exponential_batch(rng) };
-            self.left = BATCH;
+            (self.batch, self.left) = (exponential_batch(rng), BATCH);
         }
         self.left -= 1;
         f64::from(self.batch[self.left % BATCH])

@@ -7,7 +7,7 @@
 use multiversion::multiversion;
 
 use super::agenda::Agenda;
-use super::noise::Exponentials;
+use super::noise::{Exponentials, log_flip_probability};
 use super::{Block, Halt, Limits};
 use crate::graph::{Adjacency, Side, WORD};
 use crate::random::Rng;
@@ -31,14 +31,6 @@ pub struct Sweeper {
     classes: Vec<u32>,
     n_classes: usize,
     agenda: Agenda,
-}
-
-/// The log of the chance of a flip that multiplies the density by `exp(gain)`. It is Metropolis's
-/// rule but for a dent at even odds, where a certain flip would make the chain periodic.
-#[inline(always)]
-fn log_flip_probability(gain: f64, dent: f64) -> f64 {
-    let dented = 0.5 * gain - dent;
-    if gain < dented { gain } else { dented }
 }
 
 impl Sweeper {

@@ -40,13 +40,14 @@ fn for_each_partnership(
     mut gain: impl FnMut(usize),
 ) {
     if tied && !graph.directed() {
+        // One loop serves both ends, which halves the mispredicted branches.
         return graph.for_each_shared(
             (Out, i),
             (Out, j),
             #[inline(always)]
-            |partner| {
-                gain(graph.shared((Out, i), (Out, partner)));
-                gain(graph.shared((Out, j), (Out, partner)));
+            |other| {
+                gain(graph.shared((Out, i), (Out, other)));
+                gain(graph.shared((Out, j), (Out, other)));
             },
         );
     }
@@ -80,14 +81,20 @@ fn for_each_partnership(
         join(i, j, Out, Out, Out);
         return join(j, i, Out, Out, Out);
     }
-    for (near, far, tie) in [(first, second, Out), (second, first, In)] {
-        if near == Out || (near == Mutual && graph.has(j, i)) {
-            join(i, j, near, far, tie);
-        }
-        if near == In || (near == Mutual && graph.has(j, i)) {
-            join(j, i, near, far, tie);
-        }
-    }
+    // Not a loop over the two, so that constant sides compile away.
+    let mut extend = identity(
+        #[inline(always)]
+        |near: Side, far: Side, tie: Side| {
+            if near == Out || (near == Mutual && graph.has(j, i)) {
+                join(i, j, near, far, tie);
+            }
+            if near == In || (near == Mutual && graph.has(j, i)) {
+                join(j, i, near, far, tie);
+            }
+        },
+    );
+    extend(first, second, Out);
+    extend(second, first, In);
 }
 
 /// What the tie from `i` to `j` does to the counts.

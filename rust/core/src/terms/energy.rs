@@ -104,7 +104,7 @@ impl Energy {
         let mut change = 0.0;
         for (motif, coefficient) in Motif::ALL.into_iter().zip(self.motifs) {
             if coefficient != 0.0 {
-                change += coefficient * motif.change(graph, graph.directed(), i, j) as f64;
+                change += coefficient * motif.change(graph, i, j) as f64;
             }
         }
         for (count, table) in &self.tables {

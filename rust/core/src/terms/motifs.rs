@@ -1,7 +1,7 @@
 //! Counts of mutual pairs and closed triples. Their change statistics need no table.
 
 use crate::graph::Adjacency;
-use crate::graph::Side::{In, Out};
+use crate::graph::Side::{self, In, Out};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Motif {
@@ -14,13 +14,12 @@ pub enum Motif {
 impl Motif {
     pub const ALL: [Self; 3] = [Self::Mutual, Self::Transitive, Self::Cyclic];
 
-    /// How many motifs the tie from `i` to `j` completes. `directed` repeats the graph's own
-    /// flag, so that a caller can make it a constant.
+    /// How many motifs the tie from `i` to `j` completes.
     #[inline(always)]
-    pub fn change(self, graph: &impl Adjacency, directed: bool, i: usize, j: usize) -> usize {
+    pub fn change(self, graph: &impl Adjacency, i: usize, j: usize) -> usize {
         match self {
             Self::Mutual => usize::from(graph.has(j, i)),
-            Self::Transitive if !directed => graph.shared((Out, i), (Out, j)),
+            Self::Transitive if !graph.directed() => graph.shared((Out, i), (Out, j)),
             Self::Transitive => {
                 graph.shared((Out, i), (Out, j))
                     + graph.shared((In, i), (In, j))
@@ -32,12 +31,20 @@ impl Motif {
 
     #[inline(always)]
     pub fn total(self, graph: &impl Adjacency) -> usize {
-        let mut completed = 0;
+        let mut total = 0;
+        if self == Self::Mutual {
+            for node in 0..graph.size() {
+                total += graph.degree((Side::Mutual, node));
+            }
+            return total / 2;
+        }
+        // A transitive triple has one tie that closes a two-path; the other triples have three.
+        let (near, far) = if self == Self::Cyclic { (In, Out) } else { (Out, In) };
         graph.for_each_tie(
             #[inline(always)]
-            |i, j| completed += self.change(graph, graph.directed(), i, j),
+            |i, j| total += graph.shared((near, i), (far, j)),
         );
-        completed / if self == Self::Mutual { 2 } else { 3 }
+        if self == Self::Transitive && graph.directed() { total } else { total / 3 }
     }
 
     /// The expected count when dyads are independent, ties have probability `density`, and pairs

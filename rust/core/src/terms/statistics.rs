@@ -83,7 +83,7 @@ impl Terms {
         mut add: impl FnMut(usize, f64),
     ) {
         for &(motif, column, weight) in &self.motifs {
-            add(column, weight * motif.change(graph, self.directed, i, j) as f64);
+            add(column, weight * motif.change(graph, i, j) as f64);
         }
         for term in &self.counts {
             add(term.column, term.count.change(graph, &term.table, i, j));

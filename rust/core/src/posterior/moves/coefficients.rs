@@ -39,28 +39,23 @@ impl Chain {
             let size = block.size();
             let guess = prior_quadratic.clone().plus(block.data.quadratic(problem)).normalized();
             worker.account.work += 500.0;
-            // A known normalizer makes a step so cheap that all three kinds are taken.
-            let known = problem.knows_normalizer(size);
-            let choice = uniform(&mut worker.rng);
             // Where the data say little, or only on which side of a line the coefficients lie, a
             // fresh draw from the prior does best.
-            if known || (choice < 0.2 && guess.log_peak() - prior.log_peak() < 3.0) {
+            let vague = guess.log_peak() - prior.log_peak() < 3.0;
+            if vague && (problem.knows_normalizer(size) || uniform(&mut worker.rng) < 0.5) {
                 try_theta(block, prior.draw(&mut worker.rng), 0.0, worker);
             }
             let step = state.tuning.block_steps[size_class(size)].size;
-            if known || choice < 0.6 {
-                let (theta, log_hastings) =
-                    autoregressive(&guess, block.theta(), (0.6 * step).min(1.0), &mut worker.rng);
-                let log_rest =
-                    prior.log_kernel(&theta) - prior.log_kernel(block.theta()) + log_hastings;
-                try_theta(block, theta, log_rest, worker);
-            }
-            if known || choice >= 0.6 {
-                let theta = random_walk(&guess, block.theta(), step, &mut worker.rng);
-                let log_rest = prior.log_kernel(&theta) - prior.log_kernel(block.theta());
-                let acceptance = try_theta(block, theta, log_rest, worker);
-                worker.account.observations.push(Observation::BlockStep { size, acceptance });
-            }
+            let (theta, log_hastings) =
+                autoregressive(&guess, block.theta(), (0.6 * step).min(1.0), &mut worker.rng);
+            let log_rest =
+                prior.log_kernel(&theta) - prior.log_kernel(block.theta()) + log_hastings;
+            try_theta(block, theta, log_rest, worker);
+
+            let theta = random_walk(&guess, block.theta(), step, &mut worker.rng);
+            let log_rest = prior.log_kernel(&theta) - prior.log_kernel(block.theta());
+            let acceptance = try_theta(block, theta, log_rest, worker);
+            worker.account.observations.push(Observation::BlockStep { size, acceptance });
         });
     }
 }

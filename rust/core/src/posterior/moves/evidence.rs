@@ -13,15 +13,12 @@ use crate::posterior::block::{BlockState, Law, Subgraph};
 use crate::posterior::gaussian::{Gaussian, Quadratic};
 use crate::posterior::worker::Worker;
 use crate::random::{categorical, uniform};
-use crate::simulate::Block;
+use crate::simulate::{Block, Sampler};
 
 /// How many vectors of coefficients are tried where the likelihood is known.
-const TRIES: usize = 6;
+const TRIES: usize = 3;
 /// The share of them that come from the prior, in case the pseudo-likelihood misleads.
 const FROM_PRIOR: f64 = 0.3;
-/// An estimate of a log normalizer that is this far below its mean-field bound rejects the move,
-/// in both directions. So a hopeless block can be rejected before its estimate is made.
-const SLACK: f64 = 5.0;
 
 pub enum BlockPrior {
     /// Complete pooling.
@@ -44,10 +41,15 @@ impl Evidence {
         worker: &mut Worker<'_>,
     ) -> Self {
         let problem = worker.context.problem;
+        let assumed = |law: &Law| {
+            law.log_normalizer
+                .or_else(|| problem.table().rough_log_normalizer(data.size(), &law.energy))
+                .unwrap_or(0.0)
+        };
         let evaluate = |theta: &Vector, worker: &mut Worker<'_>| -> (f64, Law) {
             worker.account.work += data.law_work(problem) + 100.0;
             let law = data.law(problem, theta);
-            (data.log_weight(&law) - law.log_normalizer.unwrap_or(0.0), law)
+            (data.log_weight(&law) - assumed(&law), law)
         };
         let (theta, log_estimate, law) = match prior {
             BlockPrior::Normal(prior, _) if data.size() < 2 => {
@@ -59,6 +61,7 @@ impl Evidence {
             }
             BlockPrior::Normal(prior, quadratic) => {
                 let guess = quadratic.clone().plus(data.quadratic(problem)).normalized();
+                worker.account.work += 500.0 + 10.0 * (data.size() * data.size()) as f64;
                 let taller = guess.log_peak() - prior.log_peak();
                 let attempt = |index: usize| {
                     let theta = current.filter(|_| index == 0).cloned().unwrap_or_else(|| {
@@ -83,40 +86,33 @@ impl Evidence {
                 (theta, log_mean, Some(law))
             }
         };
+        let unknown = law.iter().filter(|law| law.log_normalizer.is_none());
+        let log_estimate = log_estimate + unknown.map(assumed).sum::<f64>();
         let mut block = BlockState::new(data, Vector::new());
         block.set_theta(theta, law);
         Self { block, log_estimate }
     }
 
-    /// The least that `log_normalizer` can return, and a function that computes it: zero if the
-    /// estimate already holds the normalizer, and `None` to reject the move.
-    pub fn log_normalizer<'a, 'w: 'a>(
-        &'a self,
-        is_new: bool,
-        worker: &Worker<'w>,
-    ) -> (f64, impl FnOnce(&mut Worker<'w>) -> Option<f64> + use<'a, 'w>) {
+    /// The sampler that must estimate the normalizer, unless that is known.
+    pub fn sampler<'a>(&'a self, worker: &Worker<'a>) -> Option<Sampler<'a>> {
         let (problem, data) = (worker.context.problem, &self.block.data);
-        let mut sampler = (!problem.knows_normalizer(data.size())).then(|| {
-            let block = Block {
-                terms: problem.within(),
-                energy: &self.block.law(problem).energy,
-                nodes: &data.members,
-            };
-            worker.sampler(block, &data.graph)
-        });
-        let least = sampler.as_mut().map_or(0.0, |sampler| sampler.mean_field().0 - SLACK);
-        let estimate = move |worker: &mut Worker<'w>| {
-            let Some(mut sampler) = sampler else { return Some(0.0) };
-            let path = worker.lengths.descent(data.size());
-            let estimate = if is_new {
-                let mut graph = worker.draw(&mut sampler, data.graph.clone())?;
-                sampler.log_normalizer_from(&mut graph, path, &mut worker.rng)
-            } else {
-                sampler.log_normalizer(path, &mut worker.rng)
-            };
-            worker.account.work += sampler.work;
-            (estimate >= least).then_some(estimate)
-        };
-        (least, estimate)
+        let law = Some(&self.block).filter(|block| block.is_informative())?.law(problem);
+        let block = Block { terms: problem.within(), energy: &law.energy, nodes: &data.members };
+        law.log_normalizer.is_none().then(|| worker.sampler(block, &data.graph))
+    }
+
+    /// The estimate of the log normalizer. `None` rejects the move.
+    pub fn log_normalizer(
+        &self,
+        sampler: &mut Sampler<'_>,
+        is_new: bool,
+        worker: &mut Worker<'_>,
+    ) -> Option<f64> {
+        let (data, path) = (&self.block.data, worker.lengths.descent(self.block.size()));
+        if !is_new {
+            return Some(sampler.log_normalizer(path, &mut worker.rng));
+        }
+        let mut graph = worker.draw(sampler, data.graph.clone())?;
+        Some(sampler.log_normalizer_from(&mut graph, path, &mut worker.rng))
     }
 }

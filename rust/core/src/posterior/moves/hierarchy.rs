@@ -14,18 +14,34 @@ use crate::random::{below, normal, uniform};
 
 impl Chain {
     pub(in crate::posterior) fn update_hierarchy(&mut self, context: Context<'_>) {
-        let priors = &context.problem.model.priors;
-        if !priors.mean.is_fixed() {
+        let (problem, dimension) = (context.problem, self.state.mu.len());
+        let priors = &problem.model.priors;
+        let Some(precision) = priors.precision.as_ref().filter(|_| dimension > 0) else {
+            if !priors.mean.is_fixed() {
+                self.shift_by_learning(context);
+            }
+            return self.draw_uninformed(context);
+        };
+        // Each joint move needs a draw for every block without a known normalizer. Where those
+        // hold most of the nodes, an iteration takes one move in three.
+        let unknown = self.sizes().into_iter().filter(|&size| !problem.knows_normalizer(size));
+        let turn = (3 * unknown.sum::<usize>() > problem.nodes.len())
+            .then(|| below(&mut self.state.rng, 3));
+        let takes = |kind: usize| turn.is_none_or(|turn| turn == kind);
+        if takes(0) && !priors.mean.is_fixed() {
             self.shift_by_learning(context);
         }
-        if let Some(precision) = priors.precision.as_ref().filter(|_| !self.state.mu.is_empty()) {
-            if !priors.mean.is_fixed() {
-                self.shift_by_information(context);
-            }
-            self.stretch(context, precision);
-            self.draw_mean(&priors.mean);
-            self.draw_precision(precision);
+        if takes(1) && !priors.mean.is_fixed() {
+            self.shift_by_information(context);
         }
+        if takes(2) {
+            // The more blocks, the less a Gibbs step moves the spread.
+            let stretches =
+                if self.informative_thetas().count() > 20 { 2 * dimension.min(3) } else { 1 };
+            (0..stretches).for_each(|_| self.stretch(context, precision));
+        }
+        self.draw_mean(&priors.mean);
+        self.draw_precision(precision);
         self.draw_uninformed(context);
     }
 

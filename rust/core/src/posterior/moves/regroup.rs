@@ -13,10 +13,12 @@ use crate::posterior::block::{BlockState, Subgraph};
 use crate::posterior::chain::Chain;
 use crate::posterior::problem::Problem;
 use crate::posterior::worker::{Context, Worker};
-use crate::random::{below, categorical, exponential, uniform};
+use crate::random::{accept, below, categorical, uniform};
 
 /// How often a partner or a target is drawn uniformly, not from among the neighbours.
 const ANYWHERE: f64 = 0.05;
+/// About how far the mean field may miss a log normalizer, for each node of the block.
+const DOUBT_PER_NODE: f64 = 0.3;
 
 struct Regrouping {
     labels: [usize; 2],
@@ -219,19 +221,34 @@ impl Chain {
             (true, _) => BlockPrior::Fixed(self.state.mu.clone()),
             (false, (law, quadratic)) => BlockPrior::Normal(law, quadratic),
         };
-        // The move is accepted if this ends above zero.
-        let mut margin = log_rest + exponential(&mut worker.rng);
-        for block in labels.map(|label| &self.blocks[label]) {
-            let old = Evidence::new(block.data.clone(), Some(block.theta()), &prior, worker);
-            margin -= old.log_estimate - old.log_normalizer(false, worker).1(worker)?;
-        }
+        let old = labels.map(|label| &self.blocks[label]);
+        let old =
+            old.map(|block| Evidence::new(block.data.clone(), Some(block.theta()), &prior, worker));
         let new = new.map(|data| Evidence::new(data, None, &prior, worker));
-        let normalizers = new.each_ref().map(|evidence| evidence.log_normalizer(true, worker));
-        margin += new[0].log_estimate + new[1].log_estimate - normalizers[0].0 - normalizers[1].0;
-        for (least, estimate) in normalizers {
-            (margin > 0.0).then_some(())?;
-            margin -= estimate(worker)? - least;
+        let signed = || old.iter().map(|old| (old, -1.0)).chain(new.iter().map(|new| (new, 1.0)));
+        let log_known =
+            log_rest + signed().map(|(evidence, sign)| sign * evidence.log_estimate).sum::<f64>();
+        let mut unknown: Vec<_> = signed()
+            .filter_map(|(evidence, sign)| Some((evidence, sign, evidence.sampler(worker)?)))
+            .collect();
+
+        // Delayed acceptance: the mean field spares hopeless moves their auxiliary draws. Only the
+        // part of its verdict that is beyond its likely error counts.
+        let (mut guess, mut doubt) = (log_known, 0.0);
+        for (evidence, sign, sampler) in &mut unknown {
+            guess -= *sign * sampler.mean_field().0;
+            doubt += DOUBT_PER_NODE * evidence.block.size() as f64;
         }
-        (margin > 0.0).then(|| new.map(|evidence| evidence.block))
+        let screen = guess - guess.clamp(-doubt, doubt);
+        let accepted = accept(&mut worker.rng, screen) && {
+            let estimates = unknown.iter_mut().map(|(evidence, sign, sampler)| {
+                Some(*sign * evidence.log_normalizer(sampler, *sign > 0.0, worker)?)
+            });
+            estimates.sum::<Option<f64>>().is_some_and(|normalizers| {
+                accept(&mut worker.rng, log_known - normalizers - screen)
+            })
+        };
+        worker.account.work += unknown.into_iter().map(|(.., sampler)| sampler.work).sum::<f64>();
+        accepted.then(|| new.map(|evidence| evidence.block))
     }
 }

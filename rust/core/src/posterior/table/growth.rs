@@ -79,11 +79,7 @@ impl Population {
         let mut graph = parent.graph.clone();
         let step = |graph: &BitGraph<true>, (i, j): (usize, usize)| {
             let change = |axis: usize| {
-                if self.used[axis] {
-                    MOTIFS[axis].change(graph, self.directed, i, j) as u32
-                } else {
-                    0
-                }
+                if self.used[axis] { MOTIFS[axis].change(graph, i, j) as u32 } else { 0 }
             };
             self.cell([1, change(0), change(1), change(2)])
         };
@@ -134,8 +130,8 @@ impl Population {
         kept
     }
 
-    /// Adds a node, in about `effort` steps. Returns false if that would take several times more.
-    pub fn grow(&mut self, effort: usize) -> bool {
+    /// Adds a node. Returns false if even one graph for each state would take over `most_steps`.
+    pub fn grow(&mut self, most_steps: usize) -> bool {
         let size = self.size + 1;
         let most = |axis: usize| {
             if self.used[axis] {
@@ -150,9 +146,10 @@ impl Population {
         // Each parent also costs a fixed amount, which counts where rows are few.
         let steps = (1_usize << row.len()) + 300;
         let states = self.graphs.iter().filter(|&&graphs| graphs > 0.0).count();
-        if extents.iter().product::<f64>() > MOST_CELLS || states * steps > 4 * effort {
+        if extents.iter().product::<f64>() > MOST_CELLS || states * steps > most_steps {
             return false;
         }
+        let effort = (most_steps / 8).min(1_000_000);
         let offspring = self.parents.len() << self.row(self.size).len();
         self.parents =
             self.thin((offspring * steps > effort).then(|| (effort / (states * steps)).max(1)));

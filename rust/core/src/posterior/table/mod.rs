@@ -2,7 +2,7 @@
 //!
 //! Such a normalizer is a sum over the density of states: the number of graphs with each
 //! combination of counts. That is exact for the smallest sizes and estimated for the next, twice
-//! and independently; a size is kept only if the two agree.
+//! and independently. An estimate is used only for coefficients at which the two agree.
 
 mod growth;
 
@@ -15,8 +15,13 @@ use growth::{Counts, Population};
 
 /// The most that the mean of the two estimates may err in a log normalizer, as a root mean
 /// square over coefficients that reach every phase.
-const TOLERANCE: f64 = 0.02;
-const LARGEST: usize = 16;
+const TOLERANCE: f64 = 0.01;
+pub const LARGEST: usize = 16;
+/// A sum over more states than this costs more than the auxiliary draws that it saves.
+const MOST_STATES: usize = 7000;
+/// Over the size, the coefficient of triples below which a block begins to shun them. The mass
+/// then lies on rare graphs, such as bipartite ones, whose numbers are the hardest to estimate.
+const SHUNNING: f64 = -6.0;
 const LANES: usize = 16;
 
 /// A group of states, laid out for vector instructions.
@@ -96,49 +101,69 @@ impl Density {
     }
 }
 
-/// The error of the mean of two estimates for `size` nodes.
-fn error(estimates: [&Population; 2], size: usize, directed: bool, used: [bool; 3]) -> f64 {
-    const PROBES: usize = 64;
-    let [first, second] = estimates.map(|estimate| Density::new(&estimate.states()));
-    let (rng, dyads) = (&mut stream(0, size as u64), n_dyads(size, directed) as f64);
+/// The error of the mean of two estimates for `size` nodes, where no coefficient of triples is
+/// below `lowest`.
+fn error(estimates: &[Density; 2], size: usize, terms: &Terms, lowest: f64) -> f64 {
+    const PROBES: usize = 100;
+    let (rng, dyads) = (&mut stream(0, size as u64), n_dyads(size, terms.directed) as f64);
     let squared_gap = |probe: usize| {
         let spread = if probe.is_multiple_of(2) { 1.0 } else { 2.0 / size as f64 };
         let mut coefficients = [0.0; 4];
         // The coefficient of ties keeps the complete graph in contention with the empty one.
         let mut complete = dyads * (3.0 * uniform(rng) - 1.5);
-        for (axis, motif) in MOTIFS.into_iter().enumerate().filter(|&(axis, _)| used[axis]) {
-            coefficients[axis + 1] = spread * normal(rng);
-            complete -= coefficients[axis + 1] * motif.expected(size as f64, directed, 1.0, 1.0);
+        for (axis, motif) in MOTIFS.into_iter().enumerate().filter(|&(_, motif)| terms.uses(motif))
+        {
+            coefficients[axis + 1] = if motif == Motif::Mutual {
+                2.0 * normal(rng)
+            } else {
+                (spread * normal(rng)).max(lowest)
+            };
+            complete -=
+                coefficients[axis + 1] * motif.expected(size as f64, terms.directed, 1.0, 1.0);
         }
         coefficients[0] = complete / dyads;
-        (first.log_normalizer(coefficients) - second.log_normalizer(coefficients)).powi(2)
+        (estimates[0].log_normalizer(coefficients) - estimates[1].log_normalizer(coefficients))
+            .powi(2)
     };
     ((0..PROBES).map(squared_gap).sum::<f64>() / PROBES as f64).sqrt() / 2.0
 }
 
-/// The density of states of each size, from zero up.
+/// For each size from zero up, the density of states and the lowest coefficient of triples for
+/// which it can be trusted.
 #[derive(Clone, Default)]
-pub struct Table(Vec<Density>);
+pub struct Table(Vec<(Density, f64)>);
 
 impl Table {
-    /// Tabulates as many sizes up to `largest` as about `effort` steps for each allow.
-    pub fn new(terms: &Terms, largest: usize, effort: usize) -> Self {
+    /// Tabulates as many sizes up to `largest` as `most_steps` for each allow.
+    pub fn new(terms: &Terms, largest: usize, most_steps: usize) -> Self {
         if !terms.counts_only_motifs() || terms.is_dyad_independent() {
             return Self::default();
         }
         let used = MOTIFS.map(|motif| terms.uses(motif));
         let mut estimates =
             [0, 1].map(|index| Population::new(terms.directed, used, stream(1, index)));
-        let mut sizes = vec![Density::new(&estimates[0].states()); 2];
+        let mut sizes = vec![(Density::new(&estimates[0].states()), f64::NEG_INFINITY); 2];
         for size in 2..=largest.min(LARGEST) {
-            let [first, second] = &mut estimates;
-            let grown = rayon::join(|| first.grow(effort), || second.grow(effort));
-            if grown != (true, true)
-                || error([first, second], size, terms.directed, used) > TOLERANCE
-            {
+            // A node multiplies the states by up to this much.
+            let growth = if terms.directed { 4.0 } else { 1.6 };
+            if growth * (sizes[size - 1].0.0.len() * LANES) as f64 > MOST_STATES as f64 {
                 break;
             }
-            sizes.push(Density::new(&first.mean_states(second)));
+            let [first, second] = &mut estimates;
+            let grow = |estimate: &mut Population| {
+                estimate.grow(most_steps).then(|| Density::new(&estimate.states()))
+            };
+            let (Some(one), Some(other)) = rayon::join(|| grow(first), || grow(second)) else {
+                break;
+            };
+            let both = [one, other];
+            // Errors among rare graphs have heavy tails, so there the two must agree more closely.
+            let limits =
+                [(f64::NEG_INFINITY, TOLERANCE / 10.0), (SHUNNING / size as f64, TOLERANCE)];
+            let passes =
+                |&(lowest, tolerance): &(f64, f64)| error(&both, size, terms, lowest) <= tolerance;
+            let Some((lowest, _)) = limits.into_iter().find(passes) else { break };
+            sizes.push((Density::new(&first.mean_states(second)), lowest));
         }
         Self(sizes)
     }
@@ -149,11 +174,20 @@ impl Table {
 
     /// The work of one `log_normalizer`.
     pub fn work(&self, size: usize) -> f64 {
-        self.0.get(size).map_or(0.0, |density| 3.0 * density.0.len() as f64) + 50.0
+        self.0.get(size).map_or(0.0, |(density, _)| 4.0 * density.0.len() as f64) + 50.0
     }
 
+    /// The log normalizer, where it can be trusted.
     pub fn log_normalizer(&self, size: usize, energy: &Energy) -> Option<f64> {
+        let weakest =
+            energy.motifs[Motif::Transitive as usize].min(energy.motifs[Motif::Cyclic as usize]);
+        self.0.get(size).filter(|(_, lowest)| weakest >= *lowest)?;
+        self.rough_log_normalizer(size, energy)
+    }
+
+    /// The log normalizer at any coefficients, to guide a proposal.
+    pub fn rough_log_normalizer(&self, size: usize, energy: &Energy) -> Option<f64> {
         let [first, second, third] = MOTIFS.map(|motif| energy.motifs[motif as usize]);
-        Some(self.0.get(size)?.log_normalizer([energy.tie, first, second, third]))
+        Some(self.0.get(size)?.0.log_normalizer([energy.tie, first, second, third]))
     }
 }

@@ -145,12 +145,13 @@ invariance! {
 
 #[test]
 fn a_broken_move_is_caught() {
-    // Splits and merges make the block probabilities stale, and the membership move trusts them.
+    // The membership move is given block probabilities that ignore the current block sizes.
     let (score, _) = worst_drift(
         |case| case.name == "tabulated",
         |chain, context| {
-            chain.split_or_merge(context);
+            let kept = std::mem::replace(&mut chain.state.pi, vec![1.0 / 3.0; 3]);
             chain.update_memberships(context);
+            chain.state.pi = kept;
         },
     );
     assert!(score > 6.0, "z = {score}");

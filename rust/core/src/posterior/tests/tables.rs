@@ -5,7 +5,7 @@ use crate::terms::Statistic::{self, Edges, Triangle};
 use crate::terms::testing::{all_graphs, model};
 use crate::terms::{Motif, Terms};
 
-/// The largest error of the table at `size` nodes, over random coefficients.
+/// The largest error of the table at `size` nodes, over the random coefficients that it accepts.
 fn worst_error(terms: &Terms, size: usize, effort: usize) -> f64 {
     let (table, nodes, rng) =
         (Table::new(terms, size, effort), (0..size as u32).collect::<Vec<_>>(), &mut stream(6, 0));
@@ -26,16 +26,18 @@ fn worst_error(terms: &Terms, size: usize, effort: usize) -> f64 {
             .values()
             .map(|(sufficient, graphs)| graphs * dot(&energy.natural, sufficient).exp())
             .sum();
-        (table.log_normalizer(size, &energy).unwrap() - exact.ln()).abs()
+        table.log_normalizer(size, &energy).map(|tabulated| (tabulated - exact.ln()).abs())
     };
-    (0..200).map(error).fold(0.0, f64::max)
+    let errors: Vec<f64> = (0..200).filter_map(error).collect();
+    assert!(errors.len() > 150, "the table refuses most coefficients");
+    errors.into_iter().fold(0.0, f64::max)
 }
 
 #[test]
 fn small_sizes_are_exact() {
     let every_motif = model(4, true, Motif::ALL.map(Statistic::Motif).into_iter().chain([Edges]));
-    assert!(worst_error(&every_motif, 4, 1_000_000) < 1e-4);
-    assert!(worst_error(&model(6, false, [Edges, Triangle]), 6, 1_000_000) < 1e-4);
+    assert!(worst_error(&every_motif, 4, 8_000_000) < 1e-4);
+    assert!(worst_error(&model(6, false, [Edges, Triangle]), 6, 8_000_000) < 1e-4);
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn thinned_sizes_stay_close() {
     for (terms, size) in
         [(model(7, false, [Edges, Triangle]), 7), (model(5, true, [Edges, mutual, transitive]), 5)]
     {
-        let error = worst_error(&terms, size, 200_000);
+        let error = worst_error(&terms, size, 1_600_000);
         assert!(1e-4 < error && error < 0.06, "{size} nodes: {error}");
     }
 }

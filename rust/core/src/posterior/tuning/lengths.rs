@@ -14,12 +14,19 @@ const UNMEASURED_SWEEPS: f64 = 16.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Class {
-    /// The sweeps that each probe asked for.
-    wanted: RecentMean,
+    /// The square of the sweeps that each probe asked for. Squares give weight to the coefficients
+    /// that mix slowly, which is where a short chain does harm.
+    squares: RecentMean,
     /// The share of probes that ended before their mixing could be judged.
     unsettled: RecentMean,
     /// Draws after warm-up.
     uses: u64,
+}
+
+impl Class {
+    fn wanted(&self) -> Option<f64> {
+        (self.squares.count > 0).then(|| self.squares.mean.sqrt())
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,17 +41,19 @@ impl Lengths {
     #[cfg(test)]
     pub fn fixed(sweeps: usize) -> Self {
         Self(vec![
-            Class { wanted: RecentMean { mean: sweeps as f64, count: 1 }, ..Class::default() };
+            Class {
+                squares: RecentMean { mean: (sweeps * sweeps) as f64, count: 1 },
+                ..Class::default()
+            };
             SIZE_CLASSES
         ])
     }
 
     fn sweeps_of(&self, class: usize) -> usize {
-        let measured = |class: &&Class| class.wanted.count > 0;
-        let wanted = match self.0[..=class].iter().rev().find(measured) {
-            _ if measured(&&self.0[class]) => self.0[class].wanted.mean,
-            smaller => smaller.map_or(0.0, |class| 1.5 * class.wanted.mean).max(UNMEASURED_SWEEPS),
-        };
+        let wanted = self.0[class].wanted().unwrap_or_else(|| {
+            let smaller = self.0[..class].iter().rev().find_map(Class::wanted);
+            smaller.map_or(0.0, |sweeps| 1.5 * sweeps).max(UNMEASURED_SWEEPS)
+        });
         wanted.clamp(FEWEST_SWEEPS, MOST_SWEEPS).ceil() as usize
     }
 
@@ -55,19 +64,18 @@ impl Lengths {
     /// The path between two nearby models. Only small blocks can be annealed.
     pub fn bridge(&self, size: usize) -> Path {
         let sweeps = self.sweeps(size);
-        let stages = if size <= WORD { sweeps.min(8) } else { 0 };
-        Path { stages, sweeps: sweeps.div_ceil(8) }
+        Path { stages: if size <= WORD { sweeps.min(8) } else { 0 }, sweeps: sweeps.div_ceil(12) }
     }
 
     /// The path between a model and one with independent dyads, which is longer.
     pub fn descent(&self, size: usize) -> Path {
-        Path { stages: if size <= WORD { size } else { 0 }, sweeps: self.sweeps(size).div_ceil(8) }
+        Path { stages: if size <= WORD { size } else { 0 }, sweeps: self.sweeps(size).div_ceil(12) }
     }
 
     /// Whether a draw in warm-up should be a long run that measures mixing. A probe costs about
     /// fifteen draws, so they thin out as their mean settles.
     pub fn wants_probe(&self, size: usize, rng: &mut Rng) -> bool {
-        let probes = self.0[size_class(size)].wanted.count as usize;
+        let probes = self.0[size_class(size)].squares.count as usize;
         below(rng, (1 + probes * probes).min(25 + probes)) == 0
     }
 
@@ -77,7 +85,7 @@ impl Lengths {
 
     pub fn learn(&mut self, size: usize, mixing: Mixing) {
         let class = &mut self.0[size_class(size)];
-        class.wanted.add(mixing.sweeps());
+        class.squares.add(mixing.sweeps().powi(2));
         class.unsettled.add(f64::from(!mixing.settled));
     }
 
@@ -94,7 +102,7 @@ impl Lengths {
     /// Whether the chains in use were as long as their mixing asked.
     pub fn suffice(&self) -> bool {
         self.used().all(|class| {
-            self.0[class].wanted.mean <= MOST_SWEEPS && self.0[class].unsettled.mean < 0.5
+            self.0[class].wanted() <= Some(MOST_SWEEPS) && self.0[class].unsettled.mean < 0.5
         })
     }
 
