@@ -9,7 +9,7 @@ from localergm.formula.builders import Piece
 from localergm.formula.catalogue import TERMS
 from localergm.formula.design import Design, assemble
 from localergm.formula.syntax import Call, read_terms
-from localergm.network import Network
+from localergm.network import Network, require_network
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,7 @@ class Formula:
         max_out_degree: int | None = None,
     ) -> Design:
         """The design on `net`. Without `standardize`, the engine's units are the user's."""
-        if not isinstance(net, Network):
-            raise LocalErgmError(
-                f"Expected a localergm Network, not {type(net).__name__}. Make one with "
-                "Network(...), Network.from_networkx(...) or read_network(...)."
-            )
+        require_network(net)
         if between:
             self.require_dyad_independent()
         return assemble(

@@ -157,12 +157,3 @@ def check_formula(name: str, terms: object, *, between: bool = False) -> None:
     if not isinstance(terms, str):
         raise LocalErgmError(f"{name} must be text such as 'edges + triangle', not {terms!r}.")
     parse(terms, between=between)
-
-
-def require_network(net: object) -> Network:
-    if not isinstance(net, Network):
-        raise LocalErgmError(
-            f"Expected an le.Network, not {type(net).__name__}. Make one with le.Network(...), "
-            "le.Network.from_networkx(...) or le.read_network(...)."
-        )
-    return net

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from localergm.errors import LocalErgmError
-from localergm.models.base import Model, check_formula, require_network
+from localergm.models.base import Model, check_formula
 from localergm.models.blocks import Blocks
 from localergm.models.bound import BoundModel
 from localergm.models.priors import DEFAULT_COEFFICIENTS, Normal, Priors, Uniform
-from localergm.network import Network
+from localergm.network import Network, require_network
 from localergm.settings import whole_number
 from localergm.storage import storable
 

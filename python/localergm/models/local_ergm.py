@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from localergm.errors import LocalErgmError
-from localergm.models.base import Model, check_formula, require_network
+from localergm.models.base import Model, check_formula
 from localergm.models.blocks import Blocks, Dirichlet, StickBreaking
 from localergm.models.bound import BoundModel, SizeScaling
 from localergm.models.priors import Priors
-from localergm.network import Network
+from localergm.network import Network, require_network
 from localergm.settings import whole_number
 from localergm.storage import storable
 

@@ -328,3 +328,12 @@ def _at(nodes: pl.DataFrame, index: ArrayLike, directed: bool) -> Cleaned:
         raise LocalErgmError(f"Node positions must be from 0 to {nodes.height - 1:,}.")
     tails, heads = pairs.astype(np.uint32).T
     return clean(Ties(nodes, tails, heads), directed, None, None)
+
+
+def require_network(net: object) -> Network:
+    if not isinstance(net, Network):
+        raise LocalErgmError(
+            f"Expected an le.Network, not {type(net).__name__}. Make one with le.Network(...), "
+            "le.Network.from_networkx(...) or le.read_network(...)."
+        )
+    return net

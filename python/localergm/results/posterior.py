@@ -52,7 +52,7 @@ class Posterior(Tabulated, FitViews, Saveable):
     ) -> Self:
         """The result of a new run. With `any_seed`, a checkpoint of any seed is taken up."""
         run = Run.start(target, settings)
-        return Driver(cls, target, run, options, any_seed=any_seed).complete()._warned()
+        return Driver(cls, target, run, options, any_seed=any_seed).complete()._warned(4)
 
     def extend(
         self,
@@ -72,11 +72,11 @@ class Posterior(Tabulated, FitViews, Saveable):
         """
         options = Options(threads, progress, executor, checkpoint, checkpoint_every)
         run = self.run.extended(self.target, draws, max_work)
-        return Driver(type(self), self.target, run, options).complete()._warned()
+        return Driver(type(self), self.target, run, options).complete()._warned(3)
 
-    def _warned(self) -> Self:
+    def _warned(self, stacklevel: int) -> Self:
         if (self.run.status == "capped" or not self.run.auxiliary_mixed) and self._faults:
-            warnings.warn(" ".join(self._faults.values()), ConvergenceWarning, stacklevel=3)
+            warnings.warn(" ".join(self._faults.values()), ConvergenceWarning, stacklevel)
         return self
 
     @property
@@ -268,9 +268,11 @@ class Posterior(Tabulated, FitViews, Saveable):
         )
 
     def _tables(self) -> list[pl.DataFrame]:
+        if not self.run.n_draws:
+            return []
         ess = pl.col("ess").cast(pl.Int64, strict=False)
-        shown = [self.summary().drop("note").with_columns(ess, pl.col("p_positive").round(3))]
-        if self.has_blocks and self.run.n_draws and not self.blocks.observed:
+        shown = [self.summary().drop("note").with_columns(ess)]
+        if self.has_blocks and not self.blocks.observed:
             shown.append(self._memberships.sizes())
         return shown
 

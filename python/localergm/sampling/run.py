@@ -53,6 +53,9 @@ class Settings:
         return self.draws is None or self.max_work is not None
 
     def chain_work(self, target: Target) -> float:
+        """The cap on one chain. In a run that is not `capped`, it bounds only the warm-up."""
+        if not self.capped and self.warmup is not None:
+            return math.inf
         seconds = self.max_work or target.default_work
         return seconds * WORK_PER_SECOND / min(self.chains, _SHARING_CHAINS)
 
@@ -97,14 +100,12 @@ class Run:
         goal = settings.draws or max(100, _FIRST_DRAWS // settings.chains)
         store = DrawStore.empty(target, settings.chains)
         store.check_room(goal)
-        # The cap also bounds a warm-up that the engine chooses.
-        bounded = settings.capped or settings.warmup is None
         return cls(
             settings,
             target.factory.default_warmup if settings.warmup is None else settings.warmup,
             target.factory.default_spacing,
             goal,
-            settings.chain_work(target) if bounded else math.inf,
+            settings.chain_work(target),
             store,
             [ChainState()] * settings.chains,
         )
