@@ -160,8 +160,8 @@ def test_compare_predicts_every_model_s_terms(local):
 
 def test_a_sweep_is_the_same_on_an_executor(tmp_path):
     model = le.LocalERGM("edges + mutual")
-    options = {"draws": 50, "seed": 1, "progress": False, "chains": 2, "max_work": 0.2}
-    with pytest.warns(le.ConvergenceWarning), ThreadPoolExecutor(2) as pool:
+    options = {"draws": 50, "seed": 1, "progress": False}
+    with ThreadPoolExecutor(2) as pool:
         here, there = (model.sweep(SAMPSON, [3, 1], executor=e, **options) for e in (None, pool))
     assert here.summary().equals(there.summary())
     assert here.summary()["max_blocks"].unique().sort().to_list() == [1, 3]

@@ -20,6 +20,7 @@ from localergm.models.bound import BoundModel
 from localergm.models.priors import Priors
 from localergm.network import Network
 from localergm.settings import resolve_threads
+from localergm.predict.coefficients import BoundaryCoefficients
 from localergm.storage import storable
 
 if TYPE_CHECKING:
@@ -50,7 +51,11 @@ class ErgmEstimate(Estimate):
 
     @property
     def coef(self) -> dict[str, float]:
-        return self._by_label(np.concatenate([part.values for part in self._parts]))
+        values = self._by_label(np.concatenate([part.values for part in self._parts]))
+        if self.exists:
+            return values
+        finite = self._by_label(np.concatenate([part.finite for part in self._parts]))
+        return BoundaryCoefficients(values, finite)
 
     @property
     def stderr(self) -> dict[str, float]:

@@ -22,7 +22,8 @@ Arguments go by position or by name. A value is a number, a fraction (`1/3`), qu
 work too. `statistics` counts a missing tie as absent.
 
 Every term works in `ERGM` and within blocks, where it is computed on the block's own subgraph.
-The dyad-independent terms also work between blocks.
+The dyad-independent terms also work between blocks. R's arguments that restrict a degree, triad or
+`mutual` term to the levels of an attribute (`attr`, `by`, `same`) are not available.
 """
 
 _CLOSING = """

@@ -11,14 +11,26 @@ from localergm.models.bound import BoundModel
 from localergm.predict.scenarios import Floats
 
 
+class BoundaryCoefficients(dict[str, float]):
+    """Coefficients of which some are infinite, with `finite` ones that draw the same networks."""
+
+    def __init__(self, values: dict[str, float], finite: dict[str, float]) -> None:
+        super().__init__(values)
+        self._as_estimated, self._finite = values, finite
+
+    @property
+    def finite(self) -> dict[str, float]:
+        """What to simulate from: the user's own values if they have changed any."""
+        return self._finite if self == self._as_estimated else self
+
+
 def read_coefficients(bound: BoundModel, coef: Any) -> tuple[Floats, Floats]:
     """The within coefficients as (block, term), with one row if all share it, and the between."""
     n_within, labels = len(bound.within.labels), list(bound.within.labels)
     if not bound.is_global:
         between = [] if bound.between is None else bound.between.labels
         labels = [f"within.{name}" for name in labels] + [f"between.{name}" for name in between]
-    # The coefficients of an estimate on the boundary carry finite ones that draw the same ties.
-    values = _in_order(labels, getattr(coef, "finite", coef))
+    values = _in_order(labels, coef.finite if isinstance(coef, BoundaryCoefficients) else coef)
     columns = [
         _per_block(bound, label, value)
         if index < n_within and not bound.is_global
