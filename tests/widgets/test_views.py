@@ -83,9 +83,11 @@ def test_plotted_bars_are_the_draws(pred):
 
 def test_the_sweep_plots_its_errors():
     sweep = MODEL.sweep(NET, [1, 3], draws=100, seed=1)
-    (axes,) = sweep.plot(statistics="mutual").axes
-    expected = sweep.summary().filter(statistic="mutual").select("max_blocks", "rmsd")
-    np.testing.assert_allclose(axes.lines[0].get_xydata(), expected.to_numpy())
+    plain = le.LocalERGM("edges").sweep(NET, [2, 3], draws=100, seed=1, terms="mutual")
+    (axes,) = sweep.plot(statistics="mutual", against=plain).axes
+    for line, each in zip(axes.lines, [sweep, plain], strict=True):
+        expected = each.summary().filter(statistic="mutual").select("max_blocks", "rmsd")
+        np.testing.assert_allclose(line.get_xydata(), expected.to_numpy())
     assert sweep.widget().tab == "sweep"
 
 

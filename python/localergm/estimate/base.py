@@ -10,9 +10,10 @@ from localergm.display import Tabulated
 from localergm.network import Network
 from localergm.predict import Predictive
 from localergm.storage import Saveable
+from localergm.widgets import FitViews
 
 
-class Estimate(Tabulated, Saveable):
+class Estimate(Tabulated, FitViews, Saveable):
     """The result of `mle` or `mple`."""
 
     network: Network

@@ -36,14 +36,22 @@ class PredictiveViews:
 
         return PredictiveWidget(self, statistics, **state)
 
-    def plot(self, view: str | None = None, statistics: Labels = None, **options: Any) -> Figure:
+    def plot(
+        self,
+        view: str | None = None,
+        statistics: Labels = None,
+        *,
+        against: Any = None,
+        **options: Any,
+    ) -> Figure:
         """A Matplotlib figure of the "statistics", the goodness of "fit" or the "sweep".
 
         `options` are `bins`, `overlay` and `n_blocks` for the first, and `scale` for the second.
+        A sweep is drawn `against` another sweep, or a list of them.
         """
         from localergm.widgets.pages import predictive_page
 
-        return _plot(predictive_page(self, statistics), view, options)
+        return _plot(predictive_page(self, statistics, against), view, options)
 
     def report(self, path: PathName, statistics: Labels = None) -> None:
         """Write the widget as one HTML file that needs neither Python nor a network."""

@@ -1,7 +1,4 @@
-"""Which figures each kind of result has.
-
-Results are read by their attributes, so that a posterior or an estimate of any model will do.
-"""
+"""Which figures each kind of result has."""
 
 from __future__ import annotations
 
@@ -10,7 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from localergm.errors import LocalErgmError
 from localergm.limits import MAX_DRAWN_NODES, MAX_DRAWN_TIES
+from localergm.predict.sweep import Sweep
+from localergm.results.posterior import Posterior
 from localergm.widgets import Labels, fit_figures, predictive_figures
 from localergm.widgets.page import Page, Table, Trace, chosen
 
@@ -24,11 +24,15 @@ def predictives_of(result: Any) -> dict[str, Predictive]:
     return getattr(result, "predictives", None) or {result.name: result}
 
 
-def predictive_page(result: Any, statistics: Labels = None) -> Page:
+def predictive_page(result: Any, statistics: Labels = None, against: Any = None) -> Page:
     predictives = predictives_of(result)
     histograms = predictive_figures.histograms(predictives, statistics)
-    summary = result.summary()
-    swept = "max_blocks" in summary
+    others = list(against) if isinstance(against, list | tuple) else [against] if against else []
+    swept = all(isinstance(each, Sweep) for each in [result, *others])
+    if others and not swept:
+        raise LocalErgmError(
+            "`against` sets a sweep beside other sweeps. For fits, use le.compare."
+        )
     if len(predictives) > 1:
         title = f"Predictive check of {len(predictives)} models"
     else:
@@ -36,29 +40,34 @@ def predictive_page(result: Any, statistics: Labels = None) -> Page:
     return Page(
         title,
         list(result.notes),
-        sweep=predictive_figures.curves(summary, histograms.shown) if swept else None,
+        sweep=predictive_figures.curves([result, *others], histograms.shown) if swept else None,
         histograms=histograms,
         fit=predictive_figures.fit(predictives),
-        tables=[Table.of("Predicted statistics", summary)],
+        tables=[Table.of("Predicted statistics", result.summary())],
     )
 
 
 def stopped_in_warmup(fit: Any) -> bool:
-    return hasattr(fit, "run") and not fit.run.n_draws
+    return isinstance(fit, Posterior) and not fit.run.n_draws
 
 
 def memberships_of(fit: Any) -> pl.DataFrame | None:
-    known = getattr(fit, "has_blocks", False) and not stopped_in_warmup(fit)
-    return fit.memberships() if known else None
+    """The table of memberships, unless the fit has no blocks to show."""
+    if isinstance(fit, Posterior):
+        return fit.memberships() if fit.has_blocks and fit.run.n_draws else None
+    table: pl.DataFrame = fit.memberships()
+    return table if table["block"].n_unique() > 1 else None
 
 
 def fit_page(fit: Any, parameters: Labels = None) -> Page:
     net, summary, memberships = fit.network, fit.summary(), memberships_of(fit)
-    sampled = hasattr(fit, "label_free")
+    sampled = isinstance(fit, Posterior)
     notices = list(fit.notes)
     tables = [Table.of("Parameters", summary)]
     if memberships is not None:
         tables.append(Table.of("Memberships", memberships))
+    if hasattr(fit, "nodes"):
+        tables.append(Table.of("Nodes", fit.nodes))
 
     graph = partitions = None
     if net.n_nodes > MAX_DRAWN_NODES or net.n_edges > MAX_DRAWN_TIES:

@@ -24,6 +24,7 @@ from localergm.widgets.page import (
 
 if TYPE_CHECKING:
     from localergm.predict import Distribution, Predictive
+    from localergm.predict.sweep import Sweep
 
 SHOWN_AT_FIRST = 6
 # Beyond the chosen statistics, a page carries others until it has this many, or this many values.
@@ -134,13 +135,13 @@ def _panel(name: str, by_model: list[Distribution | None]) -> FitPanel:
     )
 
 
-def curves(summary: pl.DataFrame, labels: Sequence[str]) -> Curves:
-    """The paper's Fig. 6, from a table of `family`, `max_blocks`, `statistic` and `rmsd`."""
-    families = summary["family"].unique(maintain_order=True).to_list()
-    known = summary.drop_nulls("rmsd").sort("max_blocks")
+def curves(sweeps: Sequence[Sweep], labels: Sequence[str]) -> Curves:
+    """The paper's Fig. 6: a curve for each sweep, named by its terms within blocks."""
+    names = [next(iter(sweep.posteriors.values())).model.formulas[0] for sweep in sweeps]
+    summaries = [sweep.summary().drop_nulls("rmsd") for sweep in sweeps]
     panels = []
     for label in labels:
-        rows = [known.filter(family=family, statistic=label) for family in families]
+        rows = [summary.filter(statistic=label) for summary in summaries]
         caps = [_counts(some["max_blocks"]) for some in rows]
         panels.append(SweepPanel(label, caps, [some["rmsd"].to_numpy() for some in rows]))
-    return Curves(families, panels)
+    return Curves(names, panels)
