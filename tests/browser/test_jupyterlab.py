@@ -80,7 +80,7 @@ def test_controls_work_both_ways(lab):
     lab.wait_for("w.statistics == ['edges', 'mutual', 'within.edges']")
     lab.page.keyboard.press("Escape")
 
-    widget.get_by_label("Blocks").select_option("3")
+    widget.get_by_label("Blocks", exact=True).select_option("3")
     lab.wait_for("w.n_blocks == 3")
     three = lab.value("list(pred.statistics.filter(pred.origin['n_blocks'] == 3)['edges'])")
     assert lab.value("list(w.selection['edges'])") == three
@@ -136,7 +136,9 @@ def test_it_composes_with_ipywidgets_and_follows_the_theme(lab):
 def test_the_posterior_view_selects_nodes_and_shows_the_numbers(lab):
     widget = lab.run("w = post.widget(); w")
     expect(widget.locator(".name")).to_have_count(18)
-    widget.get_by_label("Find").fill("basil")
+    widget.get_by_label("Find").click()
+    lab.page.keyboard.type("basil")  # B and A are also the notebook's keys for a new cell.
+    expect(lab.page.locator(".jp-Cell")).to_have_count(1)
     widget.get_by_label("Find").press("Enter")
     lab.wait_for("list(w.selection['id']) == ['Basil']")
     share = lab.value("w.selection['probability'][0]")

@@ -93,7 +93,7 @@ def test_the_browser_and_matplotlib_bin_alike(page, tmp_path):
     for label, values in columns.items():
         bars = page.get_by_role("application", name=label).locator(".series rect")
         counts = np.histogram(values, bin_edges(*extent(values), 40))[0]
-        expect(bars).to_have_count(np.count_nonzero(counts))
+        expect(bars).to_have_count(int(np.count_nonzero(counts)))
         heights = np.array(
             bars.evaluate_all("bars => bars.map(bar => +bar.getAttribute('height'))")
         )

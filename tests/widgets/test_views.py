@@ -65,10 +65,10 @@ def test_fit_panels_align_the_categories_of_different_models():
         statistics = pl.DataFrame({"edges": [1.0, 2.0, 3.0]})
         return le.Predictive("", statistics, {}, distributions={"geodesic": geodesic})
 
-    short = predictive(["1", "Inf"], [5, 9])
-    long = predictive(["1", "2", "3", "4", "5", "Inf"], [4, 3, 0, 0, 0, 7])
+    short = predictive(["1", "unreachable"], [5, 9])
+    long = predictive(["1", "2", "3", "4", "5", "unreachable"], [4, 3, 0, 0, 0, 7])
     (panel,) = pages.predictive_page(le.compare(a=short, b=long)).fit.panels
-    assert panel.categories == ["1", "2", "3", "Inf"]
+    assert panel.categories == ["1", "2", "3", "∞"]
     assert [levels[2].tolist() for levels in panel.quantiles] == [[5, 0, 0, 9], [4, 3, 0, 7]]
 
 

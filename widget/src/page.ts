@@ -25,6 +25,7 @@ export interface FitPanel {
   title: string;
   counted: string;
   categories: string[];
+  ordered: number;
   observed: Float64Array | null;
   quantiles: (Float64Array[] | null)[];
 }

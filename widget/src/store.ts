@@ -19,7 +19,7 @@ export interface State {
   overlay: "models" | "chains";
   n_blocks: number | null;
   brushes: Record<string, Range>;
-  scale: "sqrt" | "linear";
+  scale: "auto" | "sqrt" | "linear";
   nodes: number[];
   ties: "auto" | "all" | "within" | "none";
   parameters: string[] | null;

@@ -46,7 +46,7 @@ class PredictiveViews:
     ) -> Figure:
         """A Matplotlib figure of the "statistics", the goodness of "fit" or the "sweep".
 
-        `options` are `bins`, `overlay` and `n_blocks` for the first, and `scale` for the second.
+        `options` are `scale` and, for the first, `bins`, `overlay` and `n_blocks`.
         A sweep is drawn `against` another sweep, or a list of them.
         """
         from localergm.widgets.pages import predictive_page

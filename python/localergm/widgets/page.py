@@ -53,11 +53,15 @@ class Histograms:
 
 @dataclass(frozen=True)
 class FitPanel:
-    """`quantiles` has, by model, the 2.5, 25, 50, 75 and 97.5% points of each category."""
+    """`quantiles` has, by model, the 2.5, 25, 50, 75 and 97.5% points of each category.
+
+    The first `ordered` categories lie on a scale, so a line may join them.
+    """
 
     title: str
     counted: str
     categories: list[str]
+    ordered: int
     observed: Floats | None
     quantiles: list[list[Floats] | None]
 

@@ -122,14 +122,15 @@ def _panel(name: str, by_model: list[Distribution | None]) -> FitPanel:
     tops = [levels[-1] for levels in quantiles if levels is not None]
     used = np.any(tops if observed is None else [*tops, observed], axis=0)
     numbered = np.array([text.isdigit() for text in categories], dtype=bool)
-    # Trim the empty tail of a numbered scale, but keep what follows it, such as "Inf".
+    # Trim the empty tail of a numbered scale, but keep what follows it, such as "unreachable".
     last = np.flatnonzero(used & numbered).max(initial=0) + 1
     kept = np.flatnonzero(~numbered | (np.arange(len(categories)) <= last) | (not ordered))
     title, counted = TITLES.get(name, (name, ""))
     return FitPanel(
         title,
         counted,
-        [categories[i] for i in kept],
+        ["∞" if categories[i] == "unreachable" else categories[i] for i in kept],
+        int(numbered[kept].sum()) if ordered else 0,
         None if observed is None else observed[kept],
         [None if levels is None else list(levels[:, kept]) for levels in quantiles],
     )

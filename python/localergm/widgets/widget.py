@@ -57,7 +57,7 @@ class PredictiveWidget(View):
         overlay: Whether a colour stands for one of the "models" or of the "chains".
         n_blocks: Keep the draws with this many blocks, in the models where that number varies.
         brushes: The least and the greatest selected value of each brushed statistic.
-        scale: "sqrt" or "linear", for the counts of the goodness-of-fit panels.
+        scale: "sqrt", "linear", or "auto" for linear histograms and square-root panels.
     """
 
     statistics = t.List(t.Unicode(), None, allow_none=True).tag(sync=True)
@@ -65,7 +65,7 @@ class PredictiveWidget(View):
     overlay = t.Enum(["models", "chains"], "models").tag(sync=True)
     n_blocks = t.Int(None, allow_none=True, min=1).tag(sync=True)
     brushes = t.Dict(t.List(t.CFloat(), minlen=2, maxlen=2)).tag(sync=True)
-    scale = t.Enum(["sqrt", "linear"], "sqrt").tag(sync=True)
+    scale = t.Enum(["auto", "sqrt", "linear"], "auto").tag(sync=True)
 
     def __init__(self, result: Any, statistics: Labels = None, **state: Any) -> None:
         self._predictives = predictives_of(result)

@@ -86,12 +86,14 @@ export class Frame {
     const gap = all.length > 1 ? all[1][0] - all[0][0] : Number.POSITIVE_INFINITY;
     const widest = max(all, ([, label]) => textWidth(label)) ?? 0;
     const every = Math.max(1, Math.ceil((widest + 6) / gap));
+    // Count from the start, unless that would leave out a last label that cannot be guessed.
+    const offset = all.at(-1)?.[1] === "∞" ? 0 : (all.length - 1) % every;
     const y = this.bottom + 0.5;
     this.axis.replaceChildren(
       svg("path", { class: "axis", d: `M${this.start} ${y}H${this.right}` }),
       svg("text", { class: "middle", x: (this.start + this.right) / 2, y: y + 33 }, name),
     );
-    for (const [x, label] of all.filter((_, i) => i % every === 0)) {
+    for (const [x, label] of all.filter((_, i) => (all.length - 1 - i) % every === offset)) {
       const half = textWidth(label) / 2;
       this.axis.append(
         svg("path", { class: "axis", d: `M${Math.floor(x) + 0.5} ${y}v4` }),

@@ -1,7 +1,7 @@
 /** One brushable histogram of a predicted statistic. */
 
 import { max } from "d3-array";
-import { Frame, polyline, roundTicks, type Scale, shareTicks } from "../chart/frame";
+import { Frame, polyline, roundTicks, type Scale } from "../chart/frame";
 import { colour } from "../chart/legend";
 import { Cursor, type Reading } from "../chart/tooltip";
 import { assign, clamp, onKeys, svg } from "../dom";
@@ -11,6 +11,7 @@ import { count, number, percent } from "../text";
 import type { Stage } from "../view";
 import { Bins, rangeText } from "./bins";
 import type { Series } from "./draws";
+import { heightAxis, type Position, scaleKind } from "./scale";
 
 interface Layer {
   series: Series;
@@ -33,7 +34,7 @@ export class Histogram {
   private readonly bins: Bins;
   private readonly layers: Layer[];
   private readonly x: Scale;
-  private readonly y: Scale;
+  private readonly y: Position;
   private readonly ghosts = svg("g", { class: "ghost" });
   private readonly bars = svg("g");
   private readonly brush = svg("rect", { class: "brush" });
@@ -60,12 +61,11 @@ export class Histogram {
     });
 
     const shares = this.layers.map(({ all, series }) => (max(all) ?? 0) / series.draws.length);
-    const highest = Math.min(1, (max(shares) ?? 1) * 1.06);
+    const highest = max(shares) ?? 1;
     const domain: Range = [bins.edge(0), bins.edge(bins.count)];
     this.x = frame.x(domain);
-    this.y = frame.y([0, highest]);
+    this.y = heightAxis(frame, scaleKind(this.store, "linear"), highest, 0.001, percent);
     frame.xAxis(roundTicks(this.x, domain, width / 64, statistic.step > 0));
-    frame.yAxis(shareTicks(this.y, highest));
     const rules = observed.map((value) => this.rule(value));
     frame.marks.append(this.brush, this.ghosts, this.bars, ...rules);
     frame.root.classList.add("brushable");
@@ -139,7 +139,8 @@ export class Histogram {
       rows: this.layers.map(({ series, tint, all, kept }) => {
         const share = percent(all[bin] / series.draws.length);
         const detail = kept === all ? `(${share})` : `selected of ${count(all[bin])}`;
-        return [series.name, `${count(kept[bin])} ${detail}`, tint];
+        const name = this.layers.length > 1 ? series.name : "Draws";
+        return [name, `${count(kept[bin])} ${detail}`, tint];
       }),
     };
   }

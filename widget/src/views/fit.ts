@@ -1,55 +1,50 @@
 /** Goodness of fit: predicted distributions as intervals, with the observed one on top. */
 
-import { max, range, ticks } from "d3-array";
+import { max } from "d3-array";
 import { compact, Frame, polyline, type Scale, type Tick } from "../chart/frame";
 import { colour, key } from "../chart/legend";
 import { Cursor, type Reading } from "../chart/tooltip";
-import { choice } from "../controls";
 import { clamp, svg } from "../dom";
 import type { Fit, FitPanel } from "../page";
+import { heightAxis, type Position, scaleChoice, scaleKind } from "../predictive/scale";
 import { number, textWidth } from "../text";
 import { panelWidth, type Stage } from "../view";
 
 /** Boxes narrower than this many pixels give way to bands. */
-const NARROWEST_BOX = 4;
+const NARROWEST_BOX = 2.5;
 
 export function fitView(stage: Stage, { models, panels }: Fit): void {
-  stage.controls.append(
-    choice(stage.store, "scale", "Scale", [
-      ["sqrt", "Square root"],
-      ["linear", "Linear"],
-    ]),
-  );
+  stage.controls.append(scaleChoice(stage.store, "sqrt"));
   stage.legend.append(...models.map((name, i) => key(name, colour(i), "square")));
   if (panels.some(({ observed }) => observed)) stage.legend.append(key("Observed", "ink", "dot"));
   stage.caption.textContent =
     "Predicted counts: the median, the middle 50% (dark) and the middle 95% (light) of the draws.";
-  const width = panelWidth(stage, panels.length, 270);
+  const width = panelWidth(stage, panels.length, models.length > 2 ? 400 : 270);
   stage.store.watch(["scale"], () =>
     stage.figures.replaceChildren(...panels.map((panel) => draw(stage, panel, models, width))),
   );
 }
 
 function draw(stage: Stage, panel: FitPanel, models: string[], width: number): SVGSVGElement {
-  const { categories, observed, quantiles } = panel;
-  const coded = categories.some((name) => /^\d{3}[A-Z]$/.test(name));
+  const { categories, ordered, observed, quantiles } = panel;
   const frame = new Frame(panel.title, width, clamp(width * 0.68, 210, 280), {
     note: panel.counted,
-    below: 36,
+    below: ordered ? 24 : 36,
   });
   const tops = [observed, ...quantiles.map((levels) => levels?.[4])];
-  const y = countAxis(frame, max(tops, (top) => top && max(top)) || 1, stage.store.get("scale"));
+  const highest = max(tops, (top) => top && max(top)) || 1;
+  const y = heightAxis(frame, scaleKind(stage.store, "sqrt"), highest, 1, compact);
   const x = frame.x([-0.5, categories.length - 0.5]);
   const labels = categories.map((name, i): Tick => [x(i), name]);
-  if (coded) slantedAxis(frame, labels);
-  else frame.xAxis(labels);
+  if (ordered) frame.xAxis(labels);
+  else slantedAxis(frame, labels);
 
   const slot = Math.min(16, ((x(1) - x(0)) * 0.8) / models.length);
   quantiles.forEach((levels, model) => {
     if (!levels) return;
     const shift = (model - (models.length - 1) / 2) * slot;
     const marks =
-      slot >= NARROWEST_BOX || coded
+      slot >= NARROWEST_BOX || !ordered
         ? boxes(levels, (i) => x(i) + shift, y, slot * 0.9)
         : bands(levels, x, y);
     frame.marks.append(svg("g", { class: colour(model) }, ...marks));
@@ -57,7 +52,7 @@ function draw(stage: Stage, panel: FitPanel, models: string[], width: number): S
   if (observed) {
     const points = Array.from(observed, (value, i): [number, number] => [x(i), y(value)]);
     const group = svg("g", { class: "ink" });
-    if (!coded) group.append(svg("path", { class: "line thin", d: polyline(points) }));
+    group.append(svg("path", { class: "line thin", d: polyline(points.slice(0, ordered)) }));
     if (x(1) - x(0) >= 6) {
       group.append(...points.map(([cx, cy]) => svg("circle", { class: "dot", cx, cy, r: 2.8 })));
     }
@@ -65,22 +60,6 @@ function draw(stage: Stage, panel: FitPanel, models: string[], width: number): S
   }
   new Cursor(frame, stage.tooltip, categories.length, (i) => read(panel, models, i));
   return frame.root;
-}
-
-function countAxis(frame: Frame, highest: number, scale: string): (value: number) => number {
-  const warp = scale === "sqrt" ? Math.sqrt : (value: number) => value;
-  const position = frame.y([0, warp(highest) * 1.04]);
-  const y = (value: number) => position(warp(value));
-  const candidates =
-    scale === "sqrt"
-      ? range(16).flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power))
-      : ticks(0, highest, 4).filter(Number.isInteger);
-  const values = [0];
-  for (const value of candidates.filter((value) => value <= highest)) {
-    if (y(values[values.length - 1]) - y(value) >= 20) values.push(value);
-  }
-  frame.yAxis(values.map((value) => [y(value), compact(value)]));
-  return y;
 }
 
 /** Triad codes have no order to read them by, so every one is written. */
@@ -95,8 +74,6 @@ function slantedAxis(frame: Frame, labels: Tick[]): void {
     frame.marks.append(svg("text", { class: "end small", transform }, label));
   }
 }
-
-type Position = (value: number) => number;
 
 function boxes(levels: Float64Array[], x: Position, y: Position, width: number): SVGElement[] {
   const spans = (low: number, high: number) =>

@@ -2,7 +2,7 @@
 
 import { colour, key, N_COLOURS } from "../chart/legend";
 import { button, choice, labelled } from "../controls";
-import { html } from "../dom";
+import { html, onKeys } from "../dom";
 import { Scene, ZOOM_STEP } from "../network/scene";
 import type { Graph } from "../page";
 import { plural } from "../text";
@@ -53,7 +53,7 @@ export function networkView(stage: Stage, graph: Graph): void {
 function finder({ store }: Stage, { names }: Graph, scene: Scene): HTMLElement {
   const input = html("input", { type: "search", placeholder: "Name, then Enter" });
   input.oninput = () => input.setCustomValidity("");
-  input.onchange = () => {
+  const find = () => {
     const wanted = input.value.trim().toLowerCase();
     if (!wanted) return;
     const folded = names.map((name) => name.toLowerCase());
@@ -67,5 +67,6 @@ function finder({ store }: Stage, { names }: Graph, scene: Scene): HTMLElement {
     store.set("nodes", [node]);
     scene.visit(node);
   };
+  onKeys(input, { Enter: find });
   return labelled("Find", input);
 }

@@ -8,20 +8,25 @@ import type { Histograms } from "../page";
 import { rangeText } from "../predictive/bins";
 import { blockCounts, chainCount, inside, keptCount, split } from "../predictive/draws";
 import { Histogram } from "../predictive/histogram";
+import { scaleChoice } from "../predictive/scale";
 import type { Store } from "../store";
 import { count, percent, plural } from "../text";
 import { panelWidth, type Stage } from "../view";
 
 export function statisticsView(stage: Stage, data: Histograms): void {
   addControls(stage, data);
-  stage.store.rebuild(["statistics", "bins", "overlay", "n_blocks"], (store) =>
+  stage.store.rebuild(["statistics", "bins", "scale", "overlay", "n_blocks"], (store) =>
     addHistograms({ ...stage, store }, data),
   );
 }
 
 function addControls({ store, controls }: Stage, { models, statistics, shown }: Histograms): void {
   const labels = statistics.map(({ label }) => label);
-  controls.append(checklist(store, "statistics", "Statistics", labels, shown), binSlider(store));
+  controls.append(
+    checklist(store, "statistics", "Statistics", labels, shown),
+    binSlider(store),
+    scaleChoice(store, "linear"),
+  );
   if (models.some((model) => chainCount(model) > 1)) {
     controls.append(
       choice(store, "overlay", "Colour by", [

@@ -22,7 +22,7 @@ export function tracesView(stage: Stage, traces: Trace[]): void {
   }
   stage.legend.append(...chainKeys(traces[0].chains.length));
   stage.caption.textContent =
-    "Each row has a parameter's draws in order, and their distribution. Chains that have converged overlap.";
+    "Each panel has a parameter's draws in order, and their distribution. Chains that have converged overlap.";
   const columns = stage.width >= 860 ? 2 : 1;
   const width = Math.floor((stage.width - GAP * (columns - 1)) / columns);
   stage.store.watch(["parameters"], () => {

@@ -1,6 +1,7 @@
 """The widget's figures in Matplotlib, for papers."""
 
 import inspect
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -31,7 +32,9 @@ def plot(page: Page, view: str | None, options: dict[str, Any]) -> Figure:
     with plt.rc_context(STYLE):
         figure = paint(*parts, **options)
         if page.notices:
-            figure.supxlabel("\n".join(page.notices), fontsize="small", color="#a84300", wrap=True)
+            letters = int(figure.get_figwidth() * 16)
+            lines = [textwrap.fill(notice, letters) for notice in page.notices]
+            figure.supxlabel("\n".join(lines), fontsize="small", color="#a84300")
     if "inline" in plt.get_backend():
         plt.close(figure)  # Or a notebook shows it twice: as pyplot's and as the cell's value.
     return figure

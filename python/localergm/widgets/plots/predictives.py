@@ -16,7 +16,7 @@ from localergm.widgets.binning import DEFAULT_BINS, MOST_BINS, bin_edges
 from localergm.widgets.page import Curves, Fit, FitPanel, Histograms, Origin, chosen
 from localergm.widgets.plots.style import INK, colour, legend, panels
 
-MOST_BOXES = 50
+MOST_BOXES = 90
 
 Series = tuple[str, int, NDArray[np.bool_]]
 
@@ -27,6 +27,7 @@ def statistics(
     bins: int = DEFAULT_BINS,
     overlay: str = "models",
     n_blocks: int | None = None,
+    scale: str = "linear",
 ) -> Figure:
     bins = whole_number("bins", bins, 1, MOST_BINS)
     chosen("overlay", [overlay], ["models", "chains"])
@@ -49,9 +50,10 @@ def statistics(
                 axes.axvline(mark, color=INK if len(marks) == 1 else colour(i), linewidth=1.2)
         axes.set(title=statistic.label, xlim=(edges[0], edges[-1]))
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=statistic.step > 0))
-        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        _scale_heights(axes, scale, unit=0.01)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        axes.set_ylabel("Share of draws" if axes.get_subplotspec().is_first_col() else "")  # type: ignore[union-attr]
+    for axes in grid[:1]:
+        axes.set_ylabel("Share of draws")
     observed = any(mark is not None for statistic in shown for mark in statistic.observed)
     _legend(figure, [name for name, _, _ in series], "|" if observed else "")
     return figure
@@ -85,26 +87,34 @@ def _legend(figure: Figure, names: list[str], observed_marker: str) -> None:
 
 
 def fit(data: Fit, *, scale: str = "sqrt") -> Figure:
-    chosen("scale", [scale], ["sqrt", "linear"])
     figure, grid = panels(len(data.panels))
     for axes, panel in zip(grid, data.panels, strict=True):
         _intervals(axes, panel)
-        coded = "021D" in panel.categories
+        coded = not panel.ordered and len(panel.categories) > 9
         if panel.observed is not None:
             dots = "o" if len(panel.categories) <= MOST_BOXES else ""
-            line = "" if coded else "-"
-            axes.plot(panel.observed, color=INK, ls=line, lw=0.9, marker=dots, markersize=3)
+            axes.plot(panel.observed[: panel.ordered], color=INK, linewidth=0.9)
+            axes.plot(panel.observed, color=INK, linestyle="", marker=dots, markersize=3)
         every = 1 if coded else -(-len(panel.categories) // 9)
-        axes.set_xticks(range(0, len(panel.categories), every), panel.categories[::every])
+        first = (len(panel.categories) - 1) % every if panel.categories[-1] == "∞" else 0
+        axes.set_xticks(range(first, len(panel.categories), every), panel.categories[first::every])
         axes.tick_params("x", labelrotation=90 * coded, labelsize=7 if coded else 9)
         axes.set(title=panel.title, ylabel=panel.counted.capitalize())
         axes.set_ylim(0, max(1, axes.get_ylim()[1]))
-        if scale == "sqrt":
-            axes.set_yscale("function", functions=(lambda y: np.sqrt(y.clip(0)), np.square))
-            axes.set_yticks(_root_ticks(axes.get_ylim()[1]))
+        _scale_heights(axes, scale, unit=1)
     observed = any(panel.observed is not None for panel in data.panels)
     _legend(figure, data.models, "o" if observed else "")
     return figure
+
+
+def _scale_heights(axes: Axes, scale: str, unit: float) -> None:
+    if chosen("scale", [scale], ["sqrt", "linear"]) == ["linear"]:
+        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], integer=unit == 1))
+        return
+    top = axes.get_ylim()[1]
+    axes.set_yscale("function", functions=(lambda y: np.sqrt(y.clip(0)), np.square))
+    axes.set_ylim(0, top)
+    axes.set_yticks([tick * unit for tick in _root_ticks(top / unit)])
 
 
 def _root_ticks(top: float) -> list[int]:
@@ -123,7 +133,7 @@ def _intervals(axes: Axes, panel: FitPanel) -> None:
             continue
         tint, slot = colour(model), 0.8 / models
         centres = x + (model - (models - 1) / 2) * slot
-        boxed = len(x) * models <= MOST_BOXES or "021D" in panel.categories
+        boxed = len(x) * models <= MOST_BOXES or not panel.ordered
         for low, high, opacity in ((levels[0], levels[4], 0.24), (levels[1], levels[3], 0.55)):
             if boxed:
                 axes.bar(centres, high - low, slot * 0.9, low, color=tint, alpha=opacity)
