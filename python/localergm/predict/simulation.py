@@ -3,17 +3,20 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import overload
+from typing import Self, overload
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from localergm.display import Tabulated
+from localergm.limits import MAX_TIES, check_limit
 from localergm.network import Network
 from localergm.predict.predictive import Predictive
+from localergm.storage import Saveable, storable
 
 
+@storable
 class Networks(Sequence[Network]):
     """Networks on the nodes of `net`, each built when it is asked for."""
 
@@ -37,9 +40,25 @@ class Networks(Sequence[Network]):
     def __repr__(self) -> str:
         return f"<{len(self):,} simulated networks of {self._net.n_nodes:,} nodes>"
 
+    def _to_fields(self) -> dict[str, object]:
+        """The ties themselves, since a later release may draw others from the same seed."""
+        drawn, starts = [], [0]
+        for draw in self._draws:
+            drawn.append(self._edge_index_of(draw))
+            starts.append(starts[-1] + len(drawn[-1]))
+            check_limit("simulated ties to save", starts[-1], MAX_TIES)
+        return {"nodes": self._net, "ties": np.concatenate(drawn), "starts": np.array(starts)}
 
+    @classmethod
+    def _from_fields(
+        cls, nodes: Network, ties: NDArray[np.uint32], starts: NDArray[np.int64]
+    ) -> Self:
+        return cls(nodes, len(starts) - 1, np.split(ties, starts[1:-1]).__getitem__)
+
+
+@storable
 @dataclass(frozen=True, eq=False, repr=False)
-class Simulation(Tabulated):
+class Simulation(Tabulated, Saveable):
     """Draws from a model at fixed coefficients.
 
     Attributes:

@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 Class = TypeVar("Class", bound=type)
 
@@ -70,10 +71,7 @@ class Encoder:
     def _write(self, value: Any, place: str) -> dict[str, Any]:
         stem = f"{len(self._written)}-{place}"
         if isinstance(value, np.ndarray):
-            # Draws of real numbers barely shrink, and deflating them is ten times slower.
-            with self._open(f"{stem}.npy", compress=value.dtype.kind != "f") as stream:
-                np.lib.format.write_array(stream, value, allow_pickle=False)
-            return {"type": "array", "member": f"{stem}.npy"}
+            return self._write_array(value, f"{stem}.npy")
         if isinstance(value, pl.DataFrame | pl.Series):
             buffer = io.BytesIO()
             pl.DataFrame(value).write_parquet(buffer)
@@ -86,6 +84,18 @@ class Encoder:
                 stream.write(value)
             return {"type": "bytes", "member": f"{stem}.bin"}
         raise TypeError(f"{place} holds a {type(value).__name__}, which is not storable.")
+
+    def _write_array(self, array: NDArray[Any], name: str) -> dict[str, Any]:
+        node: dict[str, Any] = {"type": "array", "member": name}
+        once = array[tuple(slice(None if stride else 1) for stride in array.strides)]
+        if once.size < array.size:  # A view that repeats itself is written once.
+            array, node["repeat_to"] = once, list(array.shape)
+        if array.dtype == object:  # Labels, which NumPy could otherwise only pickle.
+            array = np.array(array.tolist())
+        # Draws of real numbers barely shrink, and deflating them is ten times slower.
+        with self._open(name, compress=array.dtype.kind != "f") as stream:
+            np.lib.format.write_array(stream, array, allow_pickle=False)
+        return node
 
     def _open(self, name: str, *, compress: bool) -> IO[bytes]:
         self._archive.compression = ZIP_DEFLATED if compress else ZIP_STORED
@@ -114,6 +124,8 @@ class Decoder:
             case {"type": "array" | "table" | "column" | "bytes" as kind, "member": member}:
                 if member not in self._read:
                     self._read[member] = self._member(kind, member)
+                if "repeat_to" in node:
+                    return np.broadcast_to(self._read[member], node["repeat_to"])
                 return self._read[member]
             case dict():
                 raise UnknownContentError(f"a value of the type {node.get('type')!r}")
