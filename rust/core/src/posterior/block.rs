@@ -119,16 +119,18 @@ pub struct BlockState {
     pub data: Arc<Subgraph>,
     theta: Vector,
     /// With a node fewer, as it is, and with a node more.
-    laws: [OnceCell<Law>; 3],
+    laws: Box<[OnceCell<Law>; 3]>,
+    /// Kept here too, since passes over all blocks would otherwise miss the cache at each.
+    size: usize,
 }
 
 impl BlockState {
     pub fn new(data: Arc<Subgraph>, theta: Vector) -> Self {
-        Self { data, theta, laws: Default::default() }
+        Self { size: data.size(), data, theta, laws: Box::default() }
     }
 
     pub fn size(&self) -> usize {
-        self.data.size()
+        self.size
     }
 
     /// A block without a pair of nodes says nothing about its coefficients.
@@ -143,12 +145,13 @@ impl BlockState {
     /// Sets the coefficients, with their law if the caller has it.
     pub fn set_theta(&mut self, theta: Vector, law: Option<Law>) {
         self.theta = theta;
-        self.laws =
+        *self.laws =
             [OnceCell::new(), law.map_or_else(OnceCell::new, OnceCell::from), OnceCell::new()];
     }
 
     pub fn set_data(&mut self, data: Arc<Subgraph>) {
-        (self.data, self.laws) = (data, Default::default());
+        (self.size, *self.laws) = (data.size(), Default::default());
+        self.data = data;
     }
 
     pub fn law(&self, problem: &Problem) -> &Law {

@@ -6,6 +6,7 @@
 
 use smallvec::SmallVec;
 
+use super::sum_tree::SumTree;
 use super::tally;
 use crate::graph::Graph;
 use crate::numeric::exponentiate;
@@ -33,11 +34,12 @@ struct Candidate {
     estimate: Option<f64>,
 }
 
-/// What stays the same over a sweep, or is mended after a move.
+/// The block probabilities, in the forms that a sweep needs.
 struct Sweep {
     cumulative: Vec<f64>,
     log_pi: Vec<f64>,
-    empty_share: f64,
+    /// Zero for the blocks that are not empty.
+    empty: SumTree,
 }
 
 /// The nodes of a block with the moving node among them.
@@ -55,11 +57,10 @@ impl Chain {
             Some(*sum)
         });
         let log_pi = self.state.pi.iter().map(|share| share.ln()).collect();
-        let mut sweep = Sweep {
-            cumulative: cumulative.collect(),
-            log_pi,
-            empty_share: self.empty_shares().sum(),
-        };
+        let empty: Vec<f64> =
+            (0..self.blocks.len()).map(|label| self.share_if_empty(label)).collect();
+        let mut sweep =
+            Sweep { cumulative: cumulative.collect(), log_pi, empty: SumTree::new(&empty) };
         for &node in &context.problem.free {
             if uniform(&mut self.state.rng) < self.state.tuning.attention(node as usize) {
                 self.update_membership(context, node, &mut sweep);
@@ -67,11 +68,8 @@ impl Chain {
         }
     }
 
-    fn empty_shares(&self) -> impl Iterator<Item = f64> {
-        self.blocks
-            .iter()
-            .zip(&self.state.pi)
-            .map(|(block, &share)| if block.size() == 0 { share } else { 0.0 })
+    fn share_if_empty(&self, label: usize) -> f64 {
+        if self.blocks[label].size() == 0 { self.state.pi[label] } else { 0.0 }
     }
 
     fn update_membership(&mut self, context: Context<'_>, node: u32, sweep: &mut Sweep) {
@@ -84,19 +82,14 @@ impl Chain {
         tally(&mut self.state.memberships, accepted, context.warming);
         if accepted {
             let from = self.state.labels[node as usize] as usize;
-            let to = target.unwrap_or_else(|| {
-                let shares: Vec<f64> = self.empty_shares().collect();
-                categorical(&mut self.state.rng, &shares)
-            });
+            let to = target.unwrap_or_else(|| sweep.empty.draw(&mut self.state.rng));
             for (label, members) in [from, to].into_iter().zip(self.after_moving(&[node], from, to))
             {
                 let data = self.subgraph(context.problem, members);
                 self.blocks[label].set_data(data);
+                sweep.empty.set(label, self.share_if_empty(label));
             }
             self.state.labels[node as usize] = to as u32;
-            if target.is_none() || self.blocks[from].size() == 0 {
-                sweep.empty_share = self.empty_shares().sum();
-            }
         }
     }
 
@@ -161,7 +154,7 @@ impl Chain {
                 estimate: None,
             }
         };
-        let alone = sweep.empty_share + if has_others(home) { 0.0 } else { self.state.pi[home] };
+        let alone = sweep.empty.total() + if has_others(home) { 0.0 } else { self.state.pi[home] };
         let mut candidates: SmallVec<[Candidate; 8]> = SmallVec::new();
         candidates.push(Candidate {
             label: None,

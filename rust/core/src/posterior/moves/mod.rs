@@ -9,6 +9,7 @@ mod missing;
 mod regroup;
 mod split;
 mod sticks;
+mod sum_tree;
 
 /// The Metropolis-Hastings acceptance probability. A NaN ratio is a rejection.
 fn acceptance(log_ratio: f64) -> f64 {

@@ -185,7 +185,8 @@ impl Chain {
     ) {
         let problem = context.problem;
         let new = members.map(|members| self.subgraph(problem, members));
-        let (sizes, mut new_sizes) = (self.sizes(), self.sizes());
+        let sizes = self.sizes();
+        let mut new_sizes = sizes.clone();
         labels.iter().zip(&new).for_each(|(&label, data)| new_sizes[label] = data.size());
         let mut log_rest = log_hastings
             + problem.model.partition.log_ratio(self.state.concentration, &sizes, &new_sizes);

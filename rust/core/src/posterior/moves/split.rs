@@ -8,6 +8,8 @@ use crate::random::{Rng, uniform};
 const LAUNCH_SCANS: usize = 2;
 /// The simple model is flattened by this power, since it is not the real one.
 const TEMPER: f64 = 0.7;
+/// The share of proposals that ignore the ties, for networks whose blocks are not communities.
+const BLIND: f64 = 0.1;
 const UNPLACED: usize = 2;
 
 pub struct Allocation<'a> {
@@ -28,10 +30,11 @@ impl<'a> Allocation<'a> {
             (graph.n_ties() as f64 + 0.5) / (n_dyads(graph.size(), graph.directed()) as f64 + 1.0);
         let inside = (1.6 * density).min(0.9);
         let outside = background.min(0.4 * density);
-        let untied = TEMPER * ((1.0 - inside) / (1.0 - outside)).ln();
+        let temper = if uniform(rng) < BLIND { 0.0 } else { TEMPER };
+        let untied = temper * ((1.0 - inside) / (1.0 - outside)).ln();
         let mut sides = vec![UNPLACED; graph.size()];
         (sides[anchors[0]], sides[anchors[1]]) = (0, 1);
-        let per_tie = TEMPER * (inside / outside).ln() - untied;
+        let per_tie = temper * (inside / outside).ln() - untied;
         let per_node = if graph.directed() { 2.0 * untied } else { untied };
         let mut allocation =
             Self { graph, anchors, sides, sizes: [1.0, 1.0, 0.0], per_tie, per_node };

@@ -9,6 +9,9 @@ use crate::simulate::{Mixing, Path};
 
 const FEWEST_SWEEPS: f64 = 4.0;
 const MOST_SWEEPS: f64 = 500.0;
+/// A probe counts for at most this many times the typical one. Rare ones on a phase boundary ask
+/// for more than any length could give.
+const OUTLYING: f64 = 5.0;
 /// For a size that warm-up never met.
 const UNMEASURED_SWEEPS: f64 = 16.0;
 
@@ -17,6 +20,7 @@ struct Class {
     /// The square of the sweeps that each probe asked for. Squares give weight to the coefficients
     /// that mix slowly, which is where a short chain does harm.
     squares: RecentMean,
+    logarithms: RecentMean,
     /// The share of probes that ended before their mixing could be judged.
     unsettled: RecentMean,
     /// Draws after warm-up.
@@ -80,12 +84,13 @@ impl Lengths {
     }
 
     pub fn longest_probe(&self, size: usize) -> usize {
-        (40 * self.sweeps(size)).clamp(300, 5000)
+        (40 * self.sweeps(size)).clamp(300, 4000)
     }
 
     pub fn learn(&mut self, size: usize, mixing: Mixing) {
         let class = &mut self.0[size_class(size)];
-        class.squares.add(mixing.sweeps().powi(2));
+        class.logarithms.add(mixing.sweeps().ln());
+        class.squares.add(mixing.sweeps().min(OUTLYING * class.logarithms.mean.exp()).powi(2));
         class.unsettled.add(f64::from(!mixing.settled));
     }
 
