@@ -2,6 +2,8 @@
 
 from localergm import datasets as datasets
 from localergm._core import __version__ as __version__
+from localergm.degree import BetaModel as BetaModel
+from localergm.degree import P1Model as P1Model
 from localergm.errors import ConvergenceWarning as ConvergenceWarning
 from localergm.errors import LocalErgmError as LocalErgmError
 from localergm.estimate.base import Estimate as Estimate

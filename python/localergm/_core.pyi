@@ -160,3 +160,60 @@ class Ensemble:
     def add_rivals(self, choices: Choices) -> None: ...
 
 def autocorrelation_times(series: NDArray[np.float64]) -> NDArray[np.float64]: ...
+
+@final
+class Dyads:
+    def __new__(cls, theta: NDArray[np.float64], levels: NDArray[np.float64]) -> Dyads: ...
+    def rows(self, start: int, stop: int) -> NDArray[np.float64]: ...
+    def at(self, classes: NDArray[np.uint32]) -> NDArray[np.float64]: ...
+    def moments(self, sizes: NDArray[np.float64], threads: int) -> NDArray[np.float64]: ...
+    def maximize(
+        self,
+        sizes: NDArray[np.float64],
+        observed: NDArray[np.float64],
+        free: tuple[bool, bool, bool],
+        ridge: float,
+        threads: int,
+    ) -> tuple[NDArray[np.float64], float]: ...
+
+@final
+class Rewiring:
+    def __new__(
+        cls,
+        n_nodes: int,
+        ties: NDArray[np.uint32],
+        directed: bool,
+        held: tuple[bool, bool],
+        seed: int,
+        index: int,
+    ) -> Rewiring: ...
+    def advance(self, steps: int) -> NDArray[np.uint32]: ...
+
+def simulate_dyads(
+    thetas: NDArray[np.float64], directed: bool, seed: int, first: int, threads: int
+) -> list[NDArray[np.uint32]]: ...
+def mutual_count_can_vary(arcs: NDArray[np.uint32]) -> bool: ...
+def inspect_direction(
+    classes: NDArray[np.uint32],
+    states: NDArray[np.uint8],
+    levels: NDArray[np.float64],
+    candidate: NDArray[np.float64],
+) -> tuple[list[list[int]], float, list[float]]: ...
+
+@final
+class DegreeChains:
+    def __new__(
+        cls, spec: object, seed: int, indices: list[int], warmup: int, states: list[bytes] | None
+    ) -> DegreeChains: ...
+    def advance(
+        self,
+        draws: list[int],
+        spacing: int,
+        threads: int,
+        max_work: float,
+        watch: Callable[[], None],
+    ) -> None: ...
+    def progress(self) -> list[tuple[int, int, float]]: ...
+    def take(self) -> list[dict[str, NDArray[Any]]]: ...
+    def states(self) -> list[bytes]: ...
+    def reports(self) -> list[dict[str, Any]]: ...

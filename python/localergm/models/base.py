@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
 from localergm.errors import LocalErgmError
 from localergm.formula import parse
 from localergm.models.bound import BoundModel
+from localergm.models.sampled import SampledModel
 from localergm.models.target import ErgmTarget
 from localergm.network import Network
-from localergm.paths import PathName
-from localergm.results.posterior import Posterior
-from localergm.sampling.driver import Options
-from localergm.sampling.progress import Watcher
-from localergm.sampling.run import Settings
 from localergm.settings import resolve_seed, resolve_threads
-from localergm.widgets import LiveVerbs
 
 if TYPE_CHECKING:
     from localergm.estimate.result import ErgmEstimate, Method
     from localergm.predict import Predictive, Simulation
 
 
-class Model(LiveVerbs, ABC):
+class Model(SampledModel):
     """An `ERGM` or a `LocalERGM`."""
 
     @abstractmethod
@@ -88,43 +82,8 @@ class Model(LiveVerbs, ABC):
     def formulas(self) -> list[str]:
         """The model's terms; for a local model, those within and then those between blocks."""
 
-    def sample(
-        self,
-        net: Network,
-        draws: int | None = None,
-        warmup: int | None = None,
-        chains: int = 4,
-        threads: int | None = None,
-        seed: int | None = None,
-        progress: bool | Watcher = True,
-        executor: Executor | None = None,
-        *,
-        max_work: float | None = None,
-        checkpoint: PathName | None = None,
-        checkpoint_every: float = 60.0,
-    ) -> Posterior:
-        """Draw from the posterior. Ctrl-C leaves the draws so far in `le.last_interrupted()`.
-
-        Args:
-            net: The observed network.
-            draws: Draws in each chain. Left out, the run goes on until R-hat < 1.01 and
-                ESS >= 400 for every quantity of `summary()`, or until the cap on work.
-            warmup: Iterations in each chain before the first draw. Left out, the engine chooses.
-            chains: The number of independent chains.
-            threads: Left out, every core; with an `executor`, one for each task.
-            seed: Fixes the draws, whatever the threads or the executor.
-            progress: Whether to show a bar. A function is instead given a `Live` about ten times
-                a second; if it returns True, the run ends with the draws so far.
-            executor: Runs the chains, as a process pool or a Dask cluster does.
-            max_work: The cap on counted work, in about seconds of one core. Left out, it follows
-                from the node count, and does not cut a given number of `draws` short.
-            checkpoint: A file to save the run in as it goes. If the file is there, the same call
-                takes the run up again, and gives the draws of an unbroken run.
-            checkpoint_every: Seconds between checkpoints.
-        """
-        settings = Settings.checked(seed, chains, draws, warmup, max_work)
-        options = Options(threads, progress, executor, checkpoint, checkpoint_every)
-        return Posterior.sampled(ErgmTarget(self, net), settings, options, any_seed=seed is None)
+    def _target(self, net: Network) -> ErgmTarget:
+        return ErgmTarget(self, net)
 
     def mle(
         self, net: Network, seed: int | None = None, threads: int | None = None

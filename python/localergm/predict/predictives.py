@@ -48,6 +48,16 @@ def from_prior(
     return replace(result, observed_split_by_draw=pl.DataFrame())
 
 
+def spread_draws(
+    shape: tuple[int, ...], draws: int, seed: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The chain and position of `draws` draws, taken evenly from a (chain, draw) array."""
+    rng, total = np.random.default_rng(seed), shape[0] * shape[1]
+    # In random order, so that the first draws, on which the engine tunes itself, are typical.
+    spots = (rng.permutation(draws) + rng.random()) * (total / draws)
+    return np.divmod(np.minimum(spots.astype(int), total - 1), shape[1])
+
+
 def from_posterior(
     name: str,
     bound: BoundModel,
@@ -63,10 +73,7 @@ def from_posterior(
     n_chains, per_chain, n_vectors, n_terms = within.shape
     n_labels = 0 if bound.blocks.observed else bound.network.n_nodes
     draws, seed = check_draws(draws, n_vectors * n_terms + n_labels), resolve_seed(seed)
-    rng = np.random.default_rng(seed)
-    # In random order, so that the first draws, on which the engine tunes itself, are typical.
-    spots = (rng.permutation(draws) + rng.random()) * (n_chains * per_chain / draws)
-    chosen = np.divmod(np.minimum(spots.astype(int), n_chains * per_chain - 1), per_chain)
+    chosen = spread_draws((n_chains, per_chain), draws, seed)
     labels = bound.blocks.labels[None] if bound.blocks.observed else posterior["z"][chosen]
     between = np.empty((1, 0)) if bound.between is None else posterior["between"][chosen]
     scenarios = Scenarios(bound, draws, seed, labels, within[chosen], between)
@@ -103,6 +110,7 @@ def from_graphs(
     net: Network,
     graphs: Iterable[NDArray[np.uint32]],
     model_terms: str,
+    observed: bool = True,
     *,
     terms: FurtherTerms = None,
     distributions: bool = True,
@@ -120,7 +128,7 @@ def from_graphs(
             batches.append(measure.networks(pending, threads))
             pending, n_ties = [], 0
     batches.append(measure.networks(pending, threads))
-    result = quantities.predictive(name, measure, batches, observed=True)
+    result = quantities.predictive(name, measure, batches, observed)
     origin = _origin(np.ones(result.statistics.height, dtype=np.int64))
     return replace(result, origin=origin, seed=seed)
 

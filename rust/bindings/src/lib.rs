@@ -2,6 +2,8 @@
 
 use pyo3::prelude::*;
 
+mod degree;
+mod degree_chains;
 mod estimate;
 mod partition;
 
@@ -23,6 +25,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
     estimate::register(module)?;
     partition::register(module)?;
+    degree::register(module)?;
+    module.add_class::<degree_chains::DegreeChains>()?;
 
     predict::register(module)?;
 

@@ -1,6 +1,8 @@
 //! The engine of localergm. It knows nothing of Python.
 
+pub mod degree;
 pub mod dyadic;
+
 pub mod error;
 pub mod estimate;
 pub mod graph;
