@@ -1,4 +1,4 @@
-"""Makes r_estimates.json with R's ergm: `PYTHONPATH=tests python tests/estimate/make_r_estimates.py`.
+"""Makes r_estimates.json with R's ergm. Run it with the folder `tests` on PYTHONPATH.
 
 It needs Rscript with ergm on the path, and ../shared. Cases that the file has are kept.
 """
@@ -45,11 +45,27 @@ for (name in names(nodes)[-1]) net %v% name <- nodes[[name]]
 net[as.matrix(read.table("ties.txt"))] <- 1
 if (file.size("missing.txt") > 0) net[as.matrix(read.table("missing.txt"))] <- NA
 if (file.exists("w.txt")) net %n% "w" <- as.matrix(read.table("w.txt"))
+# ergm stops its regression at about 1e-5, so its own design is fitted again, to the last digit.
+regress <- function(formula) {{
+  table <- ergmMPLE(formula, constraints = ~{constraints})
+  glm.fit(table$predictor, table$response, table$weights, family = binomial(),
+    control = list(epsilon = 1e-14, maxit = 100))
+}}
+polished <- function() {{
+  if (!grepl("fixed=FALSE", "{terms}")) return(coef(regress(net ~ {terms})))
+  at <- function(x) regress(as.formula(sub("0.5, fixed=FALSE", paste(x, ", TRUE"), "net ~ {terms}")))
+  slope <- function(x) at(x + 1e-4)$deviance - at(x - 1e-4)$deviance
+  decay <- uniroot(slope, c(0.3, 1.5), tol = 1e-9)$root
+  c(coef(at(decay)), decay)
+}}
 for (run in seq_len({runs})) {{
   fit <- suppressMessages(ergm(net ~ {terms}, constraints = ~{constraints}, estimate = "{method}",
-    eval.loglik = {runs} > 1, control = control.ergm(seed = run, MPLE.covariance.method = "invHess")))
+    eval.loglik = {runs} > 1, control = control.ergm(seed = run)))
+  estimate <- if ({runs} > 1) coef(fit) else polished()
+  stopifnot(abs(estimate - coef(fit)) < 1e-4)
   loglik <- if ({runs} > 1) logLik(fit) else 0
-  cat(names(coef(fit)), "\\n", format(c(coef(fit), sqrt(diag(vcov(fit))), loglik), digits = 12), "\\n")
+  cat(names(coef(fit)), "\\n")
+  cat(format(c(estimate, sqrt(diag(vcov(fit))), loglik), digits = 12), "\\n")
 }}
 """
 

@@ -5,6 +5,8 @@ tie away scores more than the observed graph in that direction, but a distant on
 looks for such rivals, which join the choices, until a direction stands or none is left.
 """
 
+import numpy as np
+
 from localergm import _core
 from localergm.estimate.exact import maximize
 from localergm.estimate.part import FAR, Part, Solution
@@ -19,15 +21,16 @@ _MOST_WORK = 2e8  # Of one round, once it has tried each pull.
 def settle_face(part: Part, choices: _core.Choices, independent: Solution, seed: int) -> Solution:
     """The pseudo-likelihood estimate on the face of the maximum likelihood estimate."""
     absent = part.absent_statistics()
-    known = independent.face - absent
+    known, zero = independent.face - absent, np.zeros(len(absent))
+    certain = absent | (independent.span.undetermined & part.of_one_tie)
+    origin = independent.theta + FAR * independent.face * part.moves_on(independent.face)
     ensemble = new_ensemble(part, part.terms, seed)
     for _ in range(_MOST_ROUNDS):
         solution = maximize(part, choices, known)
-        certain = absent | (part.of_one_tie & (part.design.max_out_degree is None))
-        if certain[solution.span.undetermined].all():
+        expected = len(independent.span.pinned) + absent.sum()
+        if certain[solution.span.undetermined].all() and len(solution.span.pinned) == expected:
             break
-        _add_rivals(ensemble, choices, independent.theta + FAR * known, solution.face)
-        zero = 0 * known
+        _add_rivals(part, ensemble, choices, origin, solution.face)
         violation = choices.survey(solution.theta, zero, solution.face, 0.5)[1]
         gram = choices.survey(solution.theta, solution.face, zero, 0.5)[0]
         if violation < 1e-6 and Span.of(gram, ~part.decays).free.sum() == solution.span.free.sum():
@@ -36,15 +39,17 @@ def settle_face(part: Part, choices: _core.Choices, independent: Solution, seed:
 
 
 def _add_rivals(
-    ensemble: _core.Ensemble, choices: _core.Choices, origin: Floats, face: Floats
+    part: Part, ensemble: _core.Ensemble, choices: _core.Choices, origin: Floats, face: Floats
 ) -> None:
     work = 0.0
     for _ in range(8):
-        for pull in _PULLS:
-            for theta in (origin + pull * face, origin + (pull + 3) * face, origin + FAR * face):
-                drawn = ensemble.scores(theta, (4, 1, 1))
+        for first in _PULLS:
+            for pull in (first, first + 3, FAR):
+                drawn = ensemble.scores(origin + pull * face, (4, 1, 1))
                 work += _MOST_WORK if drawn is None else drawn[2]
-            ensemble.add_rivals(choices)
+                # A rival must beat the best values that the missing ties can take.
+                if pull == FAR or not part.bound.network.n_missing:
+                    ensemble.add_rivals(choices)
             if drawn is None:
                 ensemble.restart()
         if work > _MOST_WORK:

@@ -139,7 +139,8 @@ def independent_fit(part: Part, choices: _core.Choices) -> Solution:
 
 def refuse_collinear(part: Part, choices: _core.Choices, solution: Solution) -> None:
     """Name the statistics that are combinations of each other on every graph."""
-    if not solution.span.pinned.size:
+    all_forced = solution.face.any() and not solution.span.free.any()
+    if all_forced or not solution.span.pinned.size:
         return
     zero = 0 * solution.face
     gram = choices.survey(solution.theta, zero, zero, _ROUNDING)[0]

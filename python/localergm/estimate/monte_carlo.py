@@ -170,7 +170,7 @@ class Search:
         A phase `d` standard deviations away matters once its probability nears `1 / d²`, so the
         tilt raises its odds by more than `d²`. It hardly moves the graphs that were drawn.
         """
-        tilt = 4 * math.log(np.bincount(self.part.bound.blocks.labels).max())
+        tilt = 4 * math.log(self.part.largest_block)
         tilted = self.simulator.draw(sample.theta + step, 10, tilt) or self._degenerate()
         self.simulator.ensemble.restart()
         free = here.weighted[0]

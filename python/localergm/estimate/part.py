@@ -59,6 +59,10 @@ class Part:
     def terms(self) -> _core.Terms:
         return self.design.terms
 
+    @property
+    def largest_block(self) -> int:
+        return int(np.bincount(self.bound.blocks.labels).max())
+
     def choices(self, *, conditional: bool) -> _core.Choices:
         """The pseudo-likelihood, or else the likelihood of the dyad-independent terms alone."""
         return _core.Choices(
@@ -111,10 +115,15 @@ class Part:
         """The coefficients of the counts of dependent structures that are surely zero."""
         net, labels = self.bound.network, self.bound.blocks.labels
         counts = ~self.of_one_dyad & ~self.decays
-        if net.n_missing or not counts.any():
+        if net.n_missing or not counts.any() or self.largest_block < 2:
             return np.zeros_like(counts)
         inside = net.edge_index[labels[net.edge_index[:, 0]] == labels[net.edge_index[:, 1]]]
         return np.asarray(counts & (self.terms.statistics(inside)[self.design.statistic_of] == 0))
+
+    def moves_on(self, face: Floats) -> bool:
+        """Whether changing one tie at a time surely connects the graphs on `face`."""
+        uncapped = self.design.max_out_degree is None
+        return not face.any() or bool(self.of_one_tie[face != 0].all() and uncapped)
 
     def movable(self, span: Span) -> Flags:
         """All parameters but the decays whose coefficient `span` leaves open."""

@@ -48,8 +48,7 @@ class Simulator:
         self.work, self.sweep_work, self.time = 0.0, _SHORTEST_RUN, 3.0
         # Single toggles may not connect the graphs on a face, as when no node has degree 3. So the
         # chain is let off it, and the draws that are off are set aside.
-        connected = part.of_one_tie[face != 0].all() and part.design.max_out_degree is None
-        self.pull = FAR if connected else 2.0
+        self.pull = FAR if part.moves_on(face) else 2.0
 
     @property
     def budget(self) -> float:
@@ -100,7 +99,7 @@ class Simulator:
         self.work += work
         self.sweep_work = max(work / replicates / (burn_in + draws * spacing), 1.0)
         present = [values for values in chains if values is not None]
-        if self.pull >= FAR or not self.face.any():
+        if self.pull >= FAR:
             return [Series(values, np.ones(values.shape[:-1], bool)) for values in present]
         scores = [values @ self.face for values in present]
         best = scores[1].max(axis=(1, 2), keepdims=True) if scores[1:] else 0
