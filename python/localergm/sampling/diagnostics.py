@@ -14,6 +14,8 @@ from localergm.settings import threads_for
 MAX_R_HAT = 1.01
 MIN_ESS = 400
 _LEAST_DRAWS = 4
+# Ctrl-C is noticed between batches of this size.
+_VALUES_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +27,14 @@ class Diagnosis:
 
     @classmethod
     def of(cls, quantities: Quantities, threads: int | None = None) -> Diagnosis:
-        values = np.ascontiguousarray(quantities.values, dtype=np.float64)
-        r_hat, ess = _core.diagnose(values, threads_for(values.size, threads))
-        _, chains, draws = values.shape
+        values = quantities.values
+        count, chains, draws = values.shape
+        r_hat, ess = np.empty((2, count))
+        step = max(1, _VALUES_AT_ONCE // max(1, chains * draws))
+        for start in range(0, count, step):
+            rows = slice(start, start + step)
+            part = np.ascontiguousarray(values[rows], dtype=np.float64)
+            r_hat[rows], ess[rows] = _core.diagnose(part, threads_for(part.size, threads))
         if draws >= _LEAST_DRAWS:
             low, high = values.min(axis=2), values.max(axis=2)
             discrete = np.array([name in quantities.discrete for name in quantities.names], bool)
