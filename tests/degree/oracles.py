@@ -34,6 +34,19 @@ def random_network(rng, n, directed, spread=1.0, density=0.0, reciprocity=0.0):
     return network(ties, directed)
 
 
+def prior_sample(model, n, count, rng):
+    """Rows in the order of `coef`, for a prior with one value for each set of parameters."""
+    structure, columns = model.structure, []
+    names = structure.overall_names + structure.effect_names
+    for name, mean, sd in zip(
+        names, *np.broadcast_arrays(model.prior.mean, model.prior.sd, names)[:2], strict=True
+    ):
+        values = rng.normal(mean, sd, (count, n if name in structure.effect_names else 1))
+        centred = name in ("sender", "receiver")
+        columns.append(values - centred * values.mean(axis=1, keepdims=True))
+    return np.hstack(columns)
+
+
 def design(model, n):
     """Axes: dyad, state, parameter in the order of `coef`."""
     i, j = np.array(list(combinations(range(n), 2))).T

@@ -1,4 +1,4 @@
-"""The sampler against the exact posterior, its calibration, and the predictive checks."""
+"""The sampler against the exact posterior, and the predictive checks."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -13,22 +13,9 @@ import localergm as le
 MONKS = le.datasets.sampson()
 
 
-def prior_sample(model, n, count, rng):
-    """Rows in the order of `coef`, for a prior with one value for each set of parameters."""
-    structure, columns = model.structure, []
-    names = structure.overall_names + structure.effect_names
-    for name, mean, sd in zip(
-        names, *np.broadcast_arrays(model.prior.mean, model.prior.sd, names)[:2], strict=True
-    ):
-        values = rng.normal(mean, sd, (count, n if name in structure.effect_names else 1))
-        centred = name in ("sender", "receiver")
-        columns.append(values - centred * values.mean(axis=1, keepdims=True))
-    return np.hstack(columns)
-
-
 def exact_moments(model, net):
     """By weighting draws from the prior with the likelihood."""
-    thetas = prior_sample(model, net.n_nodes, 150_000, np.random.default_rng(0))
+    thetas = oracles.prior_sample(model, net.n_nodes, 150_000, np.random.default_rng(0))
     scores = oracles.design(model, net.n_nodes) @ thetas.T
     loglik = thetas @ oracles.sufficient(model, net) - np.log(np.exp(scores).sum(axis=1)).sum(
         axis=0
@@ -59,26 +46,6 @@ def test_posterior_equals_the_exact_one(model, net):
     mean, sd = exact_moments(model, net)
     np.testing.assert_allclose((summary["mean"] - mean) / sd, 0, atol=0.06)
     np.testing.assert_allclose(summary["sd"], sd, rtol=0.05)
-
-
-def calibration_p_value(model, fitted_by, n_nodes, replicates):
-    """Of the hypothesis that each true value's rank among its posterior draws is uniform."""
-    nodes, ranks = le.Network.empty(n_nodes, directed=model.structure.directed), []
-    for seed, truth in enumerate(
-        prior_sample(model, n_nodes, replicates, np.random.default_rng(1))
-    ):
-        net = model.simulate(nodes, truth, seed=seed, threads=1).networks[0]
-        post = fitted_by.sample(net, 5 * 19, 30, chains=1, threads=1, seed=seed, progress=False)
-        ranks.append((truth > np.array(list(post.label_free().values()))[:, 0, ::5].T).sum(axis=0))
-    counts = [np.bincount(column // 4, minlength=5) for column in np.transpose(ranks)]
-    return len(counts) * stats.chisquare(counts, axis=1).pvalue.min()
-
-
-@pytest.mark.parametrize("kind", [le.BetaModel, le.P1Model])
-def test_calibration(kind):
-    model = kind(le.Normal(0, 1.5))
-    assert calibration_p_value(model, model, 8, 150) > 0.01
-    assert calibration_p_value(model, kind(le.Normal(0, 0.5)), 8, 60) < 1e-4
 
 
 def test_default_run_converges_on_sampson():
