@@ -1,7 +1,7 @@
 """The beta and p1 models. Each fit includes its standard errors."""
 
 import numpy as np
-from harness import Figure, peak_megabytes, timed
+from harness import Figure, peak_megabytes, slow, timed
 from shared_data import shared_network
 
 import localergm as le
@@ -59,3 +59,23 @@ def bench_tests_on_sampson():
     yield Figure(
         "conditional test, 999 draws", timed(null.conditional_test, net, seed=1).cpu, "CPU s"
     )
+
+
+def sample_figures(model, net):
+    post, cpu, _ = timed(model.sample, net, seed=1, progress=False)
+    verdict = "converged" if post.converged else "NOT converged"
+    yield Figure(f"sample, {verdict}", cpu, "CPU s")
+    yield Figure("least ESS", post.summary()["ess"].min() / cpu, "per CPU s")
+
+
+def bench_p1_sample_sampson():
+    yield from sample_figures(le.P1Model(), le.datasets.sampson())
+
+
+def bench_beta_sample_reed():
+    yield from sample_figures(le.BetaModel(), shared_network("reed"))
+
+
+@slow
+def bench_p1_sample_state_twitter():
+    yield from sample_figures(le.P1Model(), shared_network("state_twitter"))

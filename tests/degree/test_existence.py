@@ -64,7 +64,7 @@ def test_path_of_four():
     assert est.forced_ties().rows() == [("a", "d", 0.0), ("b", "c", 1.0)]
     assert est.loglik == pytest.approx(4 * np.log(0.5))
     assert "does not exist" in repr(est)
-    assert est.summary()["note"].to_list() == ["on the boundary"] * 4
+    assert est.summary()["note"].to_list() == ["infinite: on the boundary"] * 4
 
 
 def test_someone_who_names_nobody_is_the_only_infinity():

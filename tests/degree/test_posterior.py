@@ -75,7 +75,7 @@ def test_a_vague_prior_leaves_an_isolate_its_prior_tail():
     assert draws[..., 5].mean() == pytest.approx(-200 * np.sqrt(2 / np.pi), rel=0.1)
 
 
-def test_predictive_checks_show_the_transitivity_that_p1_lacks():
+def test_predictive_draws_centre_on_the_sufficient_statistics():
     est, post = le.P1Model().mle(MONKS), le.P1Model().sample(MONKS, 200, seed=1, progress=False)
     for fit in (est, post):
         pred = fit.predictive(400, seed=1)

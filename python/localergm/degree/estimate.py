@@ -14,7 +14,8 @@ from localergm.degree.identification import Identification
 from localergm.degree.parameters import Parameters, labels
 from localergm.degree.solution import DegreeSolution
 from localergm.errors import listing
-from localergm.estimate.base import Estimate
+from localergm.estimate.base import Estimate, wald_table
+from localergm.estimate.coefficients import INFINITE, UNDETERMINED
 from localergm.network import Network
 from localergm.predict import Predictive, Simulation
 from localergm.storage import storable
@@ -112,14 +113,13 @@ class DegreeEstimate(Estimate):
         return notes
 
     def summary(self) -> pl.DataFrame:
-        """A row for each label of `coef`."""
+        """A row for each label of `coef`, with its Wald test."""
         estimate, stderr = pl.col("estimate"), pl.col("stderr")
-        table = {"estimate": self.values.vector, "stderr": self.errors.vector}
-        return pl.DataFrame({"parameter": self._labels, **table}).with_columns(
+        return wald_table(self._labels, self.values.vector, self.errors.vector).with_columns(
             note=pl.when(estimate.is_infinite())
-            .then(pl.lit("on the boundary"))
+            .then(pl.lit(INFINITE))
             .when(stderr.is_infinite())
-            .then(pl.lit("not identified"))
+            .then(pl.lit(UNDETERMINED))
         )
 
     def tie_probabilities(self, pairs: Any = None) -> Floats:

@@ -4,9 +4,11 @@ import math
 from abc import abstractmethod
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from localergm.display import Tabulated
+from localergm.estimate.span import Floats
 from localergm.network import Network
 from localergm.predict import Predictive
 from localergm.storage import Saveable
@@ -63,3 +65,13 @@ class Estimate(Tabulated, FitViews, Saveable):
     def memberships(self) -> pl.DataFrame:
         """`id`, `block` and `probability`. A model of the whole network has one block."""
         return self.network.nodes.select("id", block=pl.lit(0, pl.Int64), probability=1.0)
+
+
+def wald_table(labels: pl.Series, values: Floats, errors: Floats) -> pl.DataFrame:
+    """Each estimate with its standard error and its two-sided test of being zero."""
+    with np.errstate(invalid="ignore"):
+        z = values / errors
+    p_values = np.array([math.erfc(abs(score) / math.sqrt(2)) for score in z.tolist()])
+    columns = {"estimate": values, "stderr": errors, "z": z, "p_value": p_values}
+    table = pl.DataFrame({"parameter": labels, **columns})
+    return table.with_columns(pl.col("stderr", "z", "p_value").fill_nan(None))

@@ -10,7 +10,7 @@ import polars as pl
 
 from localergm import predict
 from localergm.errors import LocalErgmError
-from localergm.estimate.base import Estimate
+from localergm.estimate.base import Estimate, wald_table
 from localergm.estimate.coefficients import Coefficients, boundary_notes
 from localergm.estimate.part import Part
 from localergm.estimate.path import Path
@@ -19,8 +19,8 @@ from localergm.models.blocks import Blocks
 from localergm.models.bound import BoundModel
 from localergm.models.priors import Priors
 from localergm.network import Network
-from localergm.settings import resolve_threads
 from localergm.predict.coefficients import BoundaryCoefficients
+from localergm.settings import resolve_threads
 from localergm.storage import storable
 
 if TYPE_CHECKING:
@@ -118,18 +118,10 @@ class ErgmEstimate(Estimate):
     def summary(self) -> pl.DataFrame:
         """A row a coefficient, with its Wald test. `note` marks those on the boundary."""
         values, errors = (np.array(list(column.values())) for column in (self.coef, self.stderr))
-        z = values / errors
-        columns = {
-            "parameter": pl.Series(list(self.coef), dtype=pl.String),
-            "estimate": values,
-            "stderr": errors,
-            "z": z,
-            "p_value": np.array([math.erfc(abs(score) / math.sqrt(2)) for score in z]),
-            "mc_error": np.array(list(self.mc_error.values())),
-            "note": pl.Series([x for part in self._parts for x in part.remarks], dtype=pl.String),
-        }
-        return pl.DataFrame(columns).with_columns(
-            pl.col("stderr", "z", "p_value", "mc_error").fill_nan(None)
+        table = wald_table(pl.Series(list(self.coef), dtype=pl.String), values, errors)
+        return table.with_columns(
+            mc_error=pl.Series(list(self.mc_error.values()), dtype=pl.Float64).fill_nan(None),
+            note=pl.Series([x for part in self._parts for x in part.remarks], dtype=pl.String),
         )
 
     def memberships(self) -> pl.DataFrame:
