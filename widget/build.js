@@ -1,6 +1,6 @@
 // Writes the committed bundle. With --check, fails if that bundle is stale.
 import { readFileSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 
 const BUNDLE = new URL("../python/localergm/widgets/bundle.js", import.meta.url);
 const MOST_BYTES = 150_000;
@@ -9,13 +9,20 @@ const MOST_BYTES = 150_000;
 const notices = ["d3-array", "d3-format"].map(
   (name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}*/`,
 );
+
+/** A style sheet is imported as text, for the shadow root. */
+async function styleText({ path }) {
+  const { code } = await transform(readFileSync(path), { loader: "css", minify: true });
+  return { contents: code, loader: "text" };
+}
+
 const { outputFiles } = await build({
   entryPoints: ["src/index.ts"],
   bundle: true,
   minify: true,
   format: "esm",
   target: "es2022",
-  loader: { ".css": "text" },
+  plugins: [{ name: "style sheets", setup: (on) => on.onLoad({ filter: /\.css$/ }, styleText) }],
   banner: { js: "// Generated from widget/src by `npm run build`." },
   footer: { js: notices.join("\n") },
   write: false,

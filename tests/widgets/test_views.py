@@ -72,6 +72,15 @@ def test_fit_panels_align_the_categories_of_different_models():
     assert [levels[2].tolist() for levels in panel.quantiles] == [[5, 0, 0, 9], [4, 3, 0, 7]]
 
 
+def test_fit_panels_keep_empty_categories_inside_a_scale():
+    sizes = Distribution(
+        ["1", "2", "3", "4", "5-8", "9-16"], np.array([[3.0, 0, 0, 0, 0, 1]]), None
+    )
+    pred = le.Predictive("", pl.DataFrame({"edges": [1.0]}), {}, distributions={"size": sizes})
+    (panel,) = pages.predictive_page(pred).fit.panels
+    assert (panel.categories, panel.ordered) == (sizes.categories, 6)
+
+
 def test_plotted_bars_are_the_draws(pred):
     (axes,) = pred.plot(statistics="mutual", bins=8, n_blocks=3).axes
     shares, edges, _ = next(p for p in axes.patches if isinstance(p, StepPatch)).get_data()
@@ -178,7 +187,7 @@ def test_a_run_stopped_in_warm_up_still_ends():
     run = MODEL.start(NET, warmup=1_000_000, seed=1)
     run.stop()
     assert run.result().interrupted
-    assert run.status["running"] is False
+    assert run.status is None
 
 
 def test_a_forgotten_run_lets_python_exit():

@@ -40,7 +40,7 @@ class BackgroundRun(FitWidget):
         self._error: BaseException | None = None
         self._news: tuple[str, list[float]] = ("starting", [])
         self._next_page: Page | None = None
-        self._page_due = 0.0
+        self._page_due, self._drawn = 0.0, 0
         self._waiting = self._settled = False
         self._stopping, self._started, self._ended = (threading.Event() for _ in range(3))
         self._refreshing = threading.Lock()
@@ -117,7 +117,9 @@ class BackgroundRun(FitWidget):
         begun = time.monotonic()
         if self._next_page is None and begun >= self._page_due and min(live.draws_done) > 1:
             first = dict(list(live.label_free().items())[:LIVE_TRACES])
-            self._next_page = Page(self._title, traces=traces(first))
+            drawn = sum(draws.size for draws in first.values())
+            if drawn > self._drawn:
+                self._drawn, self._next_page = drawn, Page(self._title, traces=traces(first))
             # Pictures get at most a tenth of the time.
             self._page_due = begun + max(REFRESH_SECONDS, 10 * (time.monotonic() - begun))
         # A run left behind must not keep Python from exiting.
@@ -145,6 +147,9 @@ class BackgroundRun(FitWidget):
                 text += ". Interrupt the kernel to stop."
             if page is not None:
                 self._shown, self.page = page, page.encode()
+            if self._settled and self._shown.notices:
+                self.status = None
+                return
             self.status = {
                 "text": text[0].upper() + text[1:],
                 "chains": chains,

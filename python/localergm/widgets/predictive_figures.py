@@ -99,12 +99,18 @@ def fit(predictives: Mapping[str, Predictive]) -> Fit | None:
     return Fit(list(predictives), panels) if panels else None
 
 
+def _least(category: str) -> float:
+    """Where a category such as "3" or "128-159" starts on its scale."""
+    start = category.partition("-")[0]
+    return int(start) if start.isdigit() else np.inf
+
+
 def _panel(name: str, by_model: list[Distribution | None]) -> FitPanel:
     present = [one for one in by_model if one is not None]
     categories = list(dict.fromkeys(category for one in present for category in one.categories))
     ordered = name != "triad_census"
     if ordered:
-        categories.sort(key=lambda text: int(text) if text.isdigit() else np.inf)
+        categories.sort(key=_least)
     position = {category: i for i, category in enumerate(categories)}
 
     def aligned(one: Distribution, values: Floats) -> Floats:
@@ -121,7 +127,7 @@ def _panel(name: str, by_model: list[Distribution | None]) -> FitPanel:
     )
     tops = [levels[-1] for levels in quantiles if levels is not None]
     used = np.any(tops if observed is None else [*tops, observed], axis=0)
-    numbered = np.array([text.isdigit() for text in categories], dtype=bool)
+    numbered = np.isfinite([_least(text) for text in categories])
     # Trim the empty tail of a numbered scale, but keep what follows it, such as "unreachable".
     last = np.flatnonzero(used & numbered).max(initial=0) + 1
     kept = np.flatnonzero(~numbered | (np.arange(len(categories)) <= last) | (not ordered))

@@ -28,7 +28,7 @@ class View(anywidget.AnyWidget):
     _esm = BUNDLE
 
     page = t.Bytes().tag(sync=True)
-    status = t.Dict(default_value=None, allow_none=True).tag(sync=True)
+    status = t.Instance(dict, allow_none=True).tag(sync=True)
     tab = t.Unicode().tag(sync=True)
     theme = t.Enum(["auto", "light", "dark"], "auto").tag(sync=True)
 
