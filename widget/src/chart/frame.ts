@@ -19,7 +19,7 @@ export function linear([low, high]: Range, [start, end]: Range): Scale {
   });
 }
 
-export const compact = format("~s");
+export const compact = (value: number) => format("~s")(value).replace("G", "B");
 
 /** About `most` round values in `domain`, labelled with no more digits than they need. */
 export function roundTicks(scale: Scale, [low, high]: Range, most: number, whole = false): Tick[] {
@@ -87,7 +87,7 @@ export class Frame {
     const widest = max(all, ([, label]) => textWidth(label)) ?? 0;
     const every = Math.max(1, Math.ceil((widest + 6) / gap));
     // Count from the start, unless that would leave out a last label that cannot be guessed.
-    const offset = all.at(-1)?.[1] === "∞" ? 0 : (all.length - 1) % every;
+    const offset = /∞|\d-/.test(all.at(-1)?.[1] ?? "") ? 0 : (all.length - 1) % every;
     const y = this.bottom + 0.5;
     this.axis.replaceChildren(
       svg("path", { class: "axis", d: `M${this.start} ${y}H${this.right}` }),

@@ -96,7 +96,7 @@ def fit(data: Fit, *, scale: str = "sqrt") -> Figure:
             axes.plot(panel.observed[: panel.ordered], color=INK, linewidth=0.9)
             axes.plot(panel.observed, color=INK, linestyle="", marker=dots, markersize=3)
         every = 1 if coded else -(-len(panel.categories) // 9)
-        first = (len(panel.categories) - 1) % every if panel.categories[-1] == "∞" else 0
+        first = (len(panel.categories) - 1) % every if not panel.categories[-1].isdigit() else 0
         axes.set_xticks(range(first, len(panel.categories), every), panel.categories[first::every])
         axes.tick_params("x", labelrotation=90 * coded, labelsize=7 if coded else 9)
         axes.set(title=panel.title, ylabel=panel.counted.capitalize())
