@@ -164,7 +164,9 @@ impl Chain {
 
     fn regroup_several(&mut self, context: Context<'_>) {
         let tuning = &self.state.tuning;
-        let affordable = REGROUP_SHARE * tuning.other_work.mean / tuning.regroup_work.mean;
+        // Each attempt passes over all labels, so with many it gives less for its work.
+        let share = if self.blocks.len() > 100 { REGROUP_SHARE / 3.0 } else { REGROUP_SHARE };
+        let affordable = share * tuning.other_work.mean / tuning.regroup_work.mean;
         let attempts = if tuning.regroup_work.count < 10 {
             1.0
         } else {

@@ -35,6 +35,7 @@ impl Chain {
             return;
         }
         let (prior, prior_quadratic) = self.block_prior();
+        let n_blocks = self.blocks.iter().filter(|block| block.is_informative()).count();
         self.for_each_block(context, |block, state, worker| {
             let size = block.size();
             let guess = prior_quadratic.clone().plus(block.data.quadratic(problem)).normalized();
@@ -46,16 +47,19 @@ impl Chain {
                 try_theta(block, prior.draw(&mut worker.rng), 0.0, worker);
             }
             let step = state.tuning.block_steps[size_class(size)].size;
-            let (theta, log_hastings) =
-                autoregressive(&guess, block.theta(), (0.6 * step).min(1.0), &mut worker.rng);
-            let log_rest =
-                prior.log_kernel(&theta) - prior.log_kernel(block.theta()) + log_hastings;
-            try_theta(block, theta, log_rest, worker);
+            // A block far larger than the rest sets the pace of the whole chain, and costs little of it.
+            for _ in 0..(size * n_blocks / (2 * problem.nodes.len())).clamp(1, 5) {
+                let (theta, log_hastings) =
+                    autoregressive(&guess, block.theta(), (0.6 * step).min(1.0), &mut worker.rng);
+                let log_rest =
+                    prior.log_kernel(&theta) - prior.log_kernel(block.theta()) + log_hastings;
+                try_theta(block, theta, log_rest, worker);
 
-            let theta = random_walk(&guess, block.theta(), step, &mut worker.rng);
-            let log_rest = prior.log_kernel(&theta) - prior.log_kernel(block.theta());
-            let acceptance = try_theta(block, theta, log_rest, worker);
-            worker.account.observations.push(Observation::BlockStep { size, acceptance });
+                let theta = random_walk(&guess, block.theta(), step, &mut worker.rng);
+                let log_rest = prior.log_kernel(&theta) - prior.log_kernel(block.theta());
+                let acceptance = try_theta(block, theta, log_rest, worker);
+                worker.account.observations.push(Observation::BlockStep { size, acceptance });
+            }
         });
     }
 }

@@ -90,7 +90,15 @@ impl Tuning {
     /// The probability that a free node gets its turn: one that seldom wants to move is seldom asked.
     pub fn attention(&self, node: usize) -> f64 {
         let restless = self.restlessness[node];
-        if restless.count < 20 { 1.0 } else { (3.0 * restless.mean.max(0.0).sqrt()).max(0.2) }
+        if restless.count < 20 {
+            1.0
+        } else {
+            (3.0 * restless.mean.max(0.0).sqrt()).max(if self.restlessness.len() > 200 {
+                0.1
+            } else {
+                0.2
+            })
+        }
     }
 
     pub fn observe(&mut self, observation: Observation, warming: bool) {
