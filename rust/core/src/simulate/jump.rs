@@ -17,8 +17,12 @@ use crate::with_graph;
 
 /// The share of proposals spread evenly over the densities, in case the mean field misleads.
 const FLOOR: f64 = 0.04;
-/// The mean field underrates a clustered phase, so its weights are flattened by this power.
+/// The mean field's weights are flattened by this power within a phase.
 const TEMPER: f64 = 0.7;
+/// And by this one between phases: a graph leaves a phase only as often as it would be proposed.
+const TEMPER_PHASES: f64 = 0.25;
+/// Phases whose bounds are this close may both hold mass.
+const CONTESTED: f64 = 12.0;
 /// A large block does not draw a proposal whose bound is this far below its own log weight.
 const HOPELESS: f64 = 30.0;
 /// Log odds beyond this are as good as infinite, and their products would overflow.
@@ -57,6 +61,8 @@ pub struct Jumps {
     weights: Vec<f64>,
     /// The log of each component's probability over its normalizer.
     log_shares: Vec<f64>,
+    /// The proposals that one jump makes.
+    pub tries: usize,
 }
 
 /// The grid of densities: for small blocks about two standard deviations apart.
@@ -86,6 +92,18 @@ fn odds_for(density: f64, reciprocity: f64) -> f64 {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn ties_and_dependence<G: Adjacency>(graph: &G, energy: &Energy) -> (f64, f64) {
     (graph.n_ties() as f64, energy.dependence(graph))
+}
+
+/// For each of `bounds`, the highest one between the valleys on either side of it.
+fn peaks(bounds: &[f64]) -> Vec<f64> {
+    let (mut peaks, mut start) = (Vec::with_capacity(bounds.len()), 0);
+    for end in 1..=bounds.len() {
+        if end == bounds.len() || (end >= 2 && bounds[end - 1] < bounds[end - 2].min(bounds[end])) {
+            peaks.resize(end, largest(bounds[start..end].iter().copied()));
+            start = end;
+        }
+    }
+    peaks
 }
 
 impl Kind {
@@ -162,8 +180,21 @@ impl Jumps {
         };
         let components: Vec<Component> = densities(size, variables).map(component).collect();
 
-        let mut weights: Vec<f64> =
-            components.iter().map(|component| TEMPER * component.bound).collect();
+        let bounds: Vec<f64> = components.iter().map(|component| component.bound).collect();
+        let peaks = peaks(&bounds);
+        let mut weights: Vec<f64> = bounds
+            .iter()
+            .zip(&peaks)
+            .map(|(bound, peak)| TEMPER * (bound - peak) + TEMPER_PHASES * peak)
+            .collect();
+        let spread = largest(peaks.iter().copied()) + largest(peaks.iter().map(|peak| -peak));
+        // A run that stays in the wrong phase biases an exchange step, so it tries harder where
+        // there are two, and hardest where they are close.
+        let tries = match spread {
+            0.0 => 1,
+            _ if spread < CONTESTED && size <= WORD => 4,
+            _ => 2,
+        };
         exponentiate(&mut weights);
         let (total, floor) = (weights.iter().sum::<f64>(), FLOOR / weights.len() as f64);
         weights.iter_mut().for_each(|weight| *weight = (1.0 - FLOOR) * *weight / total + floor);
@@ -172,12 +203,17 @@ impl Jumps {
             .zip(&components)
             .map(|(weight, part)| weight.ln() - part.log_normalizer)
             .collect();
-        Self { directed, typical, reciprocity, kinds, kind_of, components, weights, log_shares }
-    }
-
-    /// Whether the mean field has more than one peak.
-    pub fn sees_phases(&self) -> bool {
-        self.components.windows(3).any(|parts| parts[1].bound < parts[0].bound.min(parts[2].bound))
+        Self {
+            directed,
+            typical,
+            reciprocity,
+            kinds,
+            kind_of,
+            components,
+            weights,
+            log_shares,
+            tries,
+        }
     }
 
     /// The component nearest to the model, by its mean-field bound.
@@ -235,17 +271,16 @@ impl Jumps {
         weight - log_sum_exp(parts.map(|(component, share)| share + component.tilt * ties))
     }
 
-    /// `count` independence Metropolis-Hastings steps.
+    /// A few independence Metropolis-Hastings steps.
     pub fn jump(
         &self,
         block: Block<'_>,
         graph: &mut Graph,
-        count: usize,
         limits: Limits<'_>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let mut current = self.log_weight(block, graph);
-        for _ in 0..count {
+        for _ in 0..self.tries {
             let component = self.components[categorical(rng, &self.weights)];
             if graph.size() > WORD {
                 // Sweeps explore a large block's own phase far better, and a proposal costs size².

@@ -145,12 +145,10 @@ impl<'a> Sampler<'a> {
     /// Proposes a whole new graph, which may lie in another phase.
     pub fn jump(&mut self, graph: &mut Graph, rng: &mut Rng) -> Result<(), Halt> {
         let (block, limits) = (self.block, self.limits);
-        // A run that fails to leave the wrong phase biases an exchange step, so it tries harder
-        // where there are two.
-        let count = if self.jumps().sees_phases() { 2 } else { 1 };
+        let count = self.jumps().tries;
         let ties = if graph.size() > WORD { 20 * graph.n_ties() } else { self.base.len() };
         self.work += count as f64 * (200.0 + 4.0 * ties as f64);
-        self.jumps().jump(block, graph, count, limits, rng)
+        self.jumps().jump(block, graph, limits, rng)
     }
 
     /// Sweep number `index` of a run, with the jump that is due before it. Jumps come often at
@@ -163,7 +161,7 @@ impl<'a> Sampler<'a> {
             self.draw_independent(graph, rng);
             return self.limits.check(0);
         }
-        if index.is_multiple_of(if index < 8 { 2 } else { 8 }) {
+        if index.is_multiple_of(if index < 8 { 2 } else { 4 }) {
             self.jump(graph, rng)?;
         }
         self.sweep(graph, rng)

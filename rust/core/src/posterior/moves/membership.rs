@@ -21,7 +21,7 @@ use crate::simulate::Block;
 const FEW_BLOCKS: usize = 4;
 const GUESTS: usize = 2;
 /// Estimated scores are flattened by this power, in case they mislead.
-const TEMPER: f64 = 0.7;
+const TEMPER: f64 = 0.85;
 
 struct Candidate {
     /// `None` is a block of the node's own.

@@ -1,5 +1,5 @@
-//! Moves that give two labels new members and new coefficients at once: a split, a merge, or a
-//! transfer. The block probabilities are integrated out.
+//! Moves that give two labels new members and new coefficients at once: a split, a merge, a new
+//! split of two blocks, or a transfer. The block probabilities are integrated out.
 
 use std::sync::Arc;
 
@@ -17,6 +17,8 @@ use crate::random::{accept, below, categorical, uniform};
 
 /// How often a partner or a target is drawn uniformly, not from among the neighbours.
 const ANYWHERE: f64 = 0.05;
+/// The share of split-merge attempts that split two blocks afresh.
+const AFRESH: f64 = 0.2;
 /// About how far the mean field may miss a log normalizer, for each node of the block.
 const DOUBT_PER_NODE: f64 = 0.3;
 
@@ -68,7 +70,8 @@ impl Chain {
         adjacent
     }
 
-    /// Jain and Neal (2004): two nodes in one block split it, and two in different blocks merge them.
+    /// Jain and Neal (2004): two nodes in one block split it, and two in different blocks merge them or
+    /// split them afresh. The last needs no empty label, so it works when all are in use.
     pub(in crate::posterior) fn split_or_merge(&mut self, context: Context<'_>) {
         let problem = context.problem;
         let first = self.restless_node(problem);
@@ -83,6 +86,10 @@ impl Chain {
             };
         }
         let [kept, other] = [first, second].map(|node| self.state.labels[node] as usize);
+        let afresh = uniform(&mut self.state.rng) < AFRESH;
+        if first == second || (afresh && kept == other) {
+            return;
+        }
         let mut sizes = self.sizes();
         self.state.work += 200.0 + 10.0 * sizes.len() as f64;
         if kept != other {
@@ -92,8 +99,7 @@ impl Chain {
         vacancies.iter_mut().zip(&sizes).for_each(|(share, &size)| *share *= f64::from(size == 0));
         let vacant: f64 = vacancies.iter().sum();
         // A large block's normalizer cannot be estimated well enough for these moves to succeed.
-        if first == second
-            || vacant == 0.0
+        if (vacant == 0.0 && !afresh)
             || (sizes[kept] > WORD && !problem.knows_normalizer(sizes[kept]))
         {
             return;
@@ -113,7 +119,14 @@ impl Chain {
         let mut allocation =
             Allocation::launch(&whole.graph, anchors, background, &mut self.state.rng);
         self.state.work += 150.0 * union.len() as f64 + 20.0 * whole.graph.n_ties() as f64;
-        let regrouping = if kept == other {
+        let side_of = |position: usize| {
+            usize::from(self.state.labels[union[position] as usize] as usize == other)
+        };
+        let regrouping = if afresh {
+            let log_hastings =
+                allocation.clone().log_probability(side_of) - allocation.draw(&mut self.state.rng);
+            Regrouping { labels: [kept, other], members: allocation.sides(&union), log_hastings }
+        } else if kept == other {
             let label = categorical(&mut self.state.rng, &vacancies);
             let log_forward =
                 allocation.draw(&mut self.state.rng) + (vacancies[label] / vacant).ln();
@@ -123,14 +136,13 @@ impl Chain {
                 log_hastings: -log_forward,
             }
         } else {
-            let side_of = |position: usize| {
-                usize::from(self.state.labels[union[position] as usize] as usize == other)
-            };
             let log_hastings =
                 allocation.log_probability(side_of) + (vacancies[other] / vacant).ln();
             Regrouping { labels: [kept, other], members: [union, Vec::new()], log_hastings }
         };
-        self.try_regrouping(context, regrouping);
+        if regrouping.members[0] != self.blocks[kept].data.members {
+            self.try_regrouping(context, regrouping);
+        }
     }
 
     /// Moves a node, and redraws the coefficients of both blocks to suit their new members. Where

@@ -12,6 +12,7 @@ const TEMPER: f64 = 0.7;
 const BLIND: f64 = 0.1;
 const UNPLACED: usize = 2;
 
+#[derive(Clone)]
 pub struct Allocation<'a> {
     graph: &'a Graph,
     anchors: [usize; 2],

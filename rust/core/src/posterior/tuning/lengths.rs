@@ -12,7 +12,7 @@ const MOST_SWEEPS: f64 = 500.0;
 /// A probe counts for at most this many times the typical one. Rare ones on a phase boundary ask
 /// for more than any length could give.
 const OUTLYING: f64 = 5.0;
-/// For a size that warm-up never met.
+/// For a size far above any that warm-up met.
 const UNMEASURED_SWEEPS: f64 = 16.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -55,8 +55,13 @@ impl Lengths {
 
     fn sweeps_of(&self, class: usize) -> usize {
         let wanted = self.0[class].wanted().unwrap_or_else(|| {
-            let smaller = self.0[..class].iter().rev().find_map(Class::wanted);
-            smaller.map_or(0.0, |sweeps| 1.5 * sweeps).max(UNMEASURED_SWEEPS)
+            let (distance, nearest) = self.0[..class]
+                .iter()
+                .rev()
+                .enumerate()
+                .find_map(|(gap, class)| Some((gap + 1, class.wanted()?)))
+                .unwrap_or((3, 0.0));
+            (1.5 * nearest).max(UNMEASURED_SWEEPS * distance.min(3) as f64 / 3.0)
         });
         wanted.clamp(FEWEST_SWEEPS, MOST_SWEEPS).ceil() as usize
     }
