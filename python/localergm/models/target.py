@@ -93,7 +93,7 @@ class ErgmTarget(Target):
         bound, terms = self.bound, self.bound.within.labels
         blocks, priors, several = bound.blocks, bound.priors, bound.blocks.n_blocks > 1
         if bound.is_global:
-            return {"mu": terms}
+            return {"mu": terms} if terms else {}
         # A block keeps its identity if a node is known to be in it, or if it is the only one.
         anchored = (
             [] if blocks.latent and several else list(blocks.named(np.arange(blocks.n_blocks)))
