@@ -35,6 +35,7 @@ PARTLY_KNOWN = le.LocalERGM(
 )
 GLOBAL = le.ERGM("edges + mutual", prior=le.Uniform(-5, 5))
 BLOCK_MODEL = le.LocalERGM("edges", blocks=le.Dirichlet(2))
+P1 = le.P1Model()
 
 RESULTS = {
     "network": with_gaps,
@@ -49,6 +50,17 @@ RESULTS = {
     "simulation": lambda: GROUPS.simulate(monks(), [0, 1, -2], draws=5, seed=1),
     "comparison": lambda: le.compare({"a": GLOBAL.mle(monks())}, draws=20, seed=1),
     "sweep": lambda: le.LocalERGM("edges").sweep(with_gaps(), (1, 2), 20, 1, progress=False),
+    "beta_estimate": lambda: le.BetaModel().mle(with_gaps().with_edges(with_gaps().edge_index)),
+    "p1_estimate": lambda: P1.mle(monks()),
+    "p1_posterior": lambda: P1.sample(monks(), **SHORT),
+    "p1_simulation": lambda: P1.simulate(monks(), P1.mle(monks()).coef, draws=5, seed=1),
+    "loglinear_fit": lambda: P1.loglinear(monks()),
+    "conditional_test": lambda: le.P1Model(reciprocity=False).conditional_test(
+        monks(), draws=20, seed=1
+    ),
+    "likelihood_ratio_test": lambda: P1.likelihood_ratio_test(
+        monks(), le.P1Model.erdos_renyi(), draws=5, seed=1
+    ),
 }
 
 
@@ -62,7 +74,9 @@ def headline(result):
     if isinstance(result, le.Network):
         return [result.n_nodes, result.n_edges, result.n_missing]
     summary = result.summary()
-    return summary["mean" if "mean" in summary.columns else "estimate"].to_list()
+    return summary[
+        next(name for name in ("mean", "estimate", "observed") if name in summary)
+    ].to_list()
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from saved_results import GLOBAL, RESULTS, SHORT, VERSION_1, fresh, headline, mo
 import localergm as le
 
 ARGUMENTS = {"predictive": {"draws": 5, "seed": 2}, "extend": {"draws": 5, "progress": False}}
+ARGUMENTS["simulate"] = ARGUMENTS["predictive"]
 # These show or write what the other methods give, and have tests of their own.
 VIEWS = {"widget", "plot", "to_arviz", "to_igraph", "to_networkx"}
 
