@@ -74,20 +74,28 @@ impl Subgraph {
     /// The law of these nodes under `theta`.
     pub fn law(&self, problem: &Problem, theta: &[f64]) -> Law {
         let (terms, mut law) = (problem.within(), Law::common(problem, theta, self.size()));
-        if law.log_normalizer.is_none() && terms.is_dyad_independent() {
+        if law.log_normalizer.is_none() && self.summed_classes(problem).is_some() {
             law.log_normalizer = Some(self.composition(problem).log_normalizer(terms, &law.energy));
         }
         law
     }
 
+    /// The number of classes of nodes, if the normalizer is found by summing over their pairs.
+    /// With a continuous covariate on a large fixed block, an exact auxiliary draw is far cheaper.
+    fn summed_classes(&self, problem: &Problem) -> Option<usize> {
+        let classes = problem
+            .within()
+            .is_dyad_independent()
+            .then(|| self.composition(problem).n_classes())?;
+        let ties = self.sufficient[problem.within().tie_column()] as usize;
+        (!problem.free.is_empty() || classes * classes <= 100 * (self.size() + ties))
+            .then_some(classes)
+    }
+
     /// The work of `law`.
     pub fn law_work(&self, problem: &Problem) -> f64 {
-        let classes = if problem.within().is_dyad_independent() {
-            self.composition(problem).n_classes()
-        } else {
-            0
-        };
-        problem.table().work(self.size()) + 20.0 * (classes * classes) as f64
+        problem.table().work(self.size())
+            + 20.0 * self.summed_classes(problem).unwrap_or(0).pow(2) as f64
     }
 
     /// The log of the unnormalized density of the data.

@@ -1,5 +1,6 @@
 //! What all chains of a fit share: the data, the model and the known normalizers.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::partition_prior::PartitionPrior;
@@ -96,20 +97,26 @@ impl Problem {
         self.free.len() == self.nodes.len()
     }
 
-    /// The table of normalizers, which the first call builds.
-    pub(super) fn table(&self) -> &Table {
-        self.table.get_or_init(|| {
+    /// Builds the table of normalizers, unless it is there. Returns false if stopped first.
+    pub(super) fn prepare(&self, stop: &AtomicBool) -> bool {
+        if self.table.get().is_none() {
             let mut sizes = vec![0; self.model.n_blocks];
             self.model.labels.iter().for_each(|label| sizes[label.unwrap_or(0) as usize] += 1);
             let tabulable = sizes.into_iter().filter(|&size| size <= LARGEST).max().unwrap_or(0);
             let largest = if self.free.is_empty() { tabulable } else { self.nodes.len() };
             // A larger network has more use for the table, so it can pay for more sizes.
-            Table::new(
-                self.within(),
-                largest,
-                (400_000 * self.nodes.len()).clamp(5_000_000, 60_000_000),
-            )
-        })
+            let most_steps = (400_000 * self.nodes.len()).clamp(5_000_000, 60_000_000);
+            let table = Table::new(self.within(), largest, most_steps, stop);
+            if stop.load(Ordering::Relaxed) {
+                return false;
+            }
+            self.table.get_or_init(|| table);
+        }
+        true
+    }
+
+    pub(super) fn table(&self) -> &Table {
+        self.table.get().expect("chains run only after `prepare`")
     }
 
     /// Whether the normalizer of a block of `size` nodes is known without auxiliary draws, at

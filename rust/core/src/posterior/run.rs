@@ -134,8 +134,9 @@ impl Run {
             request.draws.len() == self.slots.len() && request.spacing > 0,
             "each chain needs a number of draws",
         )?;
-        // Built here, where no thread can come to wait on itself for it.
-        self.problem.table();
+        if !self.problem.prepare(request.stop) {
+            return Ok(());
+        }
         rayon::scope_fifo(|scope| {
             for (slot, draws) in self.slots.iter().zip(request.draws) {
                 let goal = lock(&slot.outbox).0.draws + draws;

@@ -1,6 +1,6 @@
 //! Where a chain starts: near the data, and apart from the other chains.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::block::Subgraph;
 use super::chain::Chain;
@@ -20,25 +20,16 @@ use crate::simulate::{Block, Limits, Sampler};
 fn first_labels(problem: &Problem, network: &Graph, rng: &mut Rng) -> Vec<u32> {
     let model = &problem.model;
     if problem.is_latent() && model.between.is_some() {
-        let mut labels =
-            find_blocks(network.size(), network.directed(), &problem.ties, model.n_blocks, rng);
-        labels.iter_mut().for_each(|label| *label %= model.n_blocks as u32);
-        return labels;
+        return find_blocks(network.size(), network.directed(), &problem.ties, model.n_blocks, rng);
     }
     // Observed labels spread along the ties; what they do not reach takes one at random.
     let mut labels = model.labels.clone();
     let mut reached: Vec<usize> =
         (0..labels.len()).filter(|&node| labels[node].is_some()).collect();
+    let mut unvisited = 0..labels.len();
     for next in 0..labels.len() {
         if next == reached.len() {
-            let node = problem
-                .nodes
-                .iter()
-                .cycle()
-                .skip(next)
-                .map(|&node| node as usize)
-                .find(|&node| labels[node].is_none());
-            reached.extend(node);
+            reached.extend(unvisited.find(|&node| labels[node].is_none()));
             labels[reached[next]] = Some(below(rng, model.n_blocks) as u32);
         }
         let node = reached[next];
@@ -86,7 +77,9 @@ fn first_mean(
 ) -> (Vector, Gaussian) {
     let (terms, prior) = (problem.within(), &problem.model.priors.mean);
     let mut regression = Regression::default();
-    blocks.iter().for_each(|data| regression.add(terms, &data.graph, &data.members, |_, _| true));
+    blocks.iter().for_each(|data| {
+        regression.add(terms, &data.graph, &data.members, |_, _| !stop.load(Ordering::Relaxed))
+    });
     // A vague prior would let separated data send the start far out.
     let pin = |precisions: Vec<f64>| {
         prior.quadratic().plus(&Quadratic::centred(

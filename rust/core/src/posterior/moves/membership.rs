@@ -115,7 +115,10 @@ impl Chain {
             candidates.iter().map(|candidate| temper * candidate.score).collect();
         exponentiate(&mut weights);
         let (chosen, total) = (categorical(&mut worker.rng, &weights), weights.iter().sum::<f64>());
-        let leaving = if total > 0.0 { 1.0 - weights[current] / total } else { 0.0 };
+        if total == 0.0 {
+            return (0.0, None);
+        }
+        let leaving = 1.0 - weights[current] / total;
         let (from, to) = (&candidates[current], &candidates[chosen]);
         if from.label == to.label {
             return (leaving, None);

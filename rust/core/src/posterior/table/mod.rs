@@ -6,6 +6,8 @@
 
 mod growth;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use multiversion::multiversion;
 
 use crate::graph::n_dyads;
@@ -135,7 +137,7 @@ pub struct Table(Vec<(Density, f64)>);
 
 impl Table {
     /// Tabulates as many sizes up to `largest` as `most_steps` for each allow.
-    pub fn new(terms: &Terms, largest: usize, most_steps: usize) -> Self {
+    pub fn new(terms: &Terms, largest: usize, most_steps: usize, stop: &AtomicBool) -> Self {
         if !terms.counts_only_motifs() || terms.is_dyad_independent() {
             return Self::default();
         }
@@ -143,7 +145,7 @@ impl Table {
         let mut estimates =
             [0, 1].map(|index| Population::new(terms.directed, used, stream(1, index)));
         let mut sizes = vec![(Density::new(&estimates[0].states()), f64::NEG_INFINITY); 2];
-        for size in 2..=largest.min(LARGEST) {
+        for size in (2..=largest.min(LARGEST)).take_while(|_| !stop.load(Ordering::Relaxed)) {
             // A node multiplies the states by up to this much.
             let growth = if terms.directed { 4.0 } else { 1.6 };
             if growth * (sizes[size - 1].0.0.len() * LANES) as f64 > MOST_STATES as f64 {

@@ -40,7 +40,7 @@ impl Case {
             between: normal(between.n_parameters, -1.0),
             concentration: Concentration::Gamma { shape: 2.0, rate: 2.0 },
         };
-        let table = Table::new(&within, tabulated, 8_000_000);
+        let table = Table::new(&within, tabulated, 8_000_000, &Default::default());
         let (within, between) = (Arc::new(within), Some(Arc::new(between)));
         let model = Model {
             within,

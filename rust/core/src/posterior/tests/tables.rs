@@ -7,8 +7,11 @@ use crate::terms::{Motif, Terms};
 
 /// The largest error of the table at `size` nodes, over the random coefficients that it accepts.
 fn worst_error(terms: &Terms, size: usize, effort: usize) -> f64 {
-    let (table, nodes, rng) =
-        (Table::new(terms, size, effort), (0..size as u32).collect::<Vec<_>>(), &mut stream(6, 0));
+    let (table, nodes, rng) = (
+        Table::new(terms, size, effort, &Default::default()),
+        (0..size as u32).collect::<Vec<_>>(),
+        &mut stream(6, 0),
+    );
     let mut states = std::collections::HashMap::new();
     for graph in all_graphs(size, terms.directed) {
         let sufficient = terms.sufficient(&graph, &nodes);
