@@ -21,7 +21,6 @@ fn ln(x: f32) -> f32 {
 
 /// `transform` of 32 random bits each. Iterator adaptors here would keep it from vectorizing.
 #[inline(always)]
-#[expect(clippy::needless_range_loop)]
 fn batch(rng: &mut Rng, transform: impl Fn(u32) -> f32) -> [f32; BATCH] {
     let mut words = [0_u64; BATCH / 2];
     for word in &mut words {
