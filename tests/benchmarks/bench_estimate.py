@@ -72,10 +72,9 @@ def bench_mple_10000_nodes_with_a_numeric_covariate():
     yield Figure("peak memory", peak_megabytes(), "MB", "500")
 
 
-@slow
-def bench_mple_million_nodes_in_observed_blocks():
-    net, blocks = planted(1_000_000, seed=1)
+def bench_mle_in_9000_observed_blocks():
+    net, blocks = planted(60_000, seed=1)
     net = le.Network(net.edges, net.nodes.with_columns(block=blocks), directed=False)
     model = le.LocalERGM("edges + triangle", blocks="block", pooling="complete")
     yield Figure("mple", timed(model.mple, net).cpu, "CPU s")
-    yield Figure("peak memory", peak_megabytes(), "MB")
+    yield Figure("mle", timed(model.mle, net, seed=1).cpu, "CPU s")

@@ -53,7 +53,8 @@ regress <- function(formula) {{
 }}
 polished <- function() {{
   if (!grepl("fixed=FALSE", "{terms}")) return(coef(regress(net ~ {terms})))
-  at <- function(x) regress(as.formula(sub("0.5, fixed=FALSE", paste(x, ", TRUE"), "net ~ {terms}")))
+  curved <- "net ~ {terms}"
+  at <- function(x) regress(as.formula(sub("0.5, fixed=FALSE", paste(x, ", TRUE"), curved)))
   slope <- function(x) at(x + 1e-4)$deviance - at(x - 1e-4)$deviance
   decay <- uniroot(slope, c(0.3, 1.5), tol = 1e-9)$root
   c(coef(at(decay)), decay)

@@ -83,6 +83,15 @@ def test_blocks_share_their_coefficients(scaling):
     assert est.n_observations == 15 + 10 + 6
 
 
+def test_many_copies_of_a_block_give_its_estimate():
+    model, block = le.LocalERGM("edges + triangle", None, "block", "complete"), network(6, KITE)
+    enumeration = Enumeration(block, model.within)
+    est = model.mle(joined([block] * 400), seed=1)
+    exact, stderr, _ = maximum(enumeration.loglik, values(est.coef))
+    assert np.abs((values(est.coef) - exact) / stderr * 20).max() < 0.15
+    assert values(est.stderr) == pytest.approx(stderr / 20, rel=0.05)
+
+
 def test_a_decay_is_estimated():
     wheel = [(0, k) for k in range(1, 5)] + [(1, 2), (2, 3), (3, 4)]
     book = [(0, 1)] + [(end, k) for end in (0, 1) for k in (2, 3, 4)]
@@ -108,6 +117,15 @@ def test_graphs_on_a_face_need_not_be_one_tie_apart():
     exact, stderr, value = maximum(lambda theta: enumeration.loglik([*theta, -200]), [0.0])
     assert est.coef == {"edges": pytest.approx(exact[0], abs=0.1 * stderr[0]), "degree2": -np.inf}
     assert est.loglik == pytest.approx(value, abs=0.15)
+
+
+def test_missing_ties_can_make_a_zero_count_finite():
+    net = network(5, [(1, 2)], missing=[(0, 1), (1, 3)], x=[0.0, 1, 3, 4, 9])
+    terms = "edges + absdiff('x') + kstar(2)"
+    est, enumeration = le.ERGM(terms).mle(net, seed=1), Enumeration(net, terms)
+    assert est.exists
+    best = maximum(enumeration.loglik, values(est.coef))[2]
+    assert enumeration.loglik(values(est.coef)) == pytest.approx(best, abs=0.01)
 
 
 def test_the_monte_carlo_error_is_the_spread_over_seeds():

@@ -155,6 +155,16 @@ def test_a_degenerate_model_is_refused_and_the_suggested_one_fits(triangles):
     assert drawn["edges"].mean() == pytest.approx(net.n_edges, rel=0.05)
 
 
+def test_a_dense_phase_inside_groups_is_not_overlooked():
+    groups = [sparse_with_triangles(40, 10, seed).edge_index + 40 * seed for seed in range(3)]
+    net = network(120, np.concatenate(groups), g=np.arange(120) // 40)
+    with pytest.raises(le.LocalErgmError, match=r"degenerate.*LocalERGM"):
+        le.ERGM("edges + nodematch('g') + triangle").mle(net, seed=1)
+    est = le.LocalERGM("edges + triangle", None, "g", "complete").mle(net, seed=1)
+    # The complete graph of 40 nodes has 38/3 triangles a tie, and it holds the estimate down.
+    assert est.coef["within.triangle"] < -1.1 * est.coef["within.edges"] * 3 / 38
+
+
 @both_verbs
 def test_an_infinite_offset_rules_ties_out(verb):
     model = le.ERGM("edges + offset(nodematch('g'), coef=-Inf)")

@@ -5,12 +5,16 @@ tie away scores more than the observed graph in that direction, but a distant on
 looks for such rivals, which join the choices, until a direction stands or none is left.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from localergm import _core
 from localergm.estimate.exact import maximize
+from localergm.estimate.failures import degenerate
 from localergm.estimate.part import FAR, Part, Solution
-from localergm.estimate.simulator import new_ensemble
+from localergm.estimate.reweighting import mean_errors
+from localergm.estimate.simulator import Simulator, new_ensemble
 from localergm.estimate.span import Floats, Span
 
 _PULLS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
@@ -54,3 +58,36 @@ def _add_rivals(
                 ensemble.restart()
         if work > _MOST_WORK:
             return
+
+
+class Approach(NamedTuple):
+    """How much higher the log-likelihood is on a face than at `pull` times its direction."""
+
+    pull: float
+    gain: float = 0.0
+    error: float = 0.0
+
+
+def approach(part: Part, theta: Floats, face: Floats, seed: int) -> Approach:
+    """The gain follows from the shares of the draws that fall on the face."""
+    if part.moves_on(face):
+        return Approach(FAR)
+    simulator = Simulator(part, face, seed)
+    simulator.draw(theta, 100)
+    sample = simulator.draw(theta, min(10_000, max(100, _MOST_WORK / simulator.sweep_work)))
+    if sample is None:
+        raise degenerate(part)
+    gain, errors = 0.0, []
+    for sign, chain in zip((-1, 1), sample.series, strict=False):
+        on_face = chain.on_face.reshape(len(chain.on_face), -1).T.astype(float)
+        gain += sign * np.log(on_face.mean(axis=0)).sum()
+        errors += list(mean_errors(on_face) / on_face.mean(axis=0))
+    return Approach(simulator.pull, float(gain), float(np.linalg.norm(errors)))
+
+
+def off_face(part: Part, choices: _core.Choices, independent: Solution) -> Solution:
+    """A start on which only the dyad-independent terms force any tie."""
+    theta, face = independent.theta, independent.face
+    span = Span.of(choices.survey(theta, face, 0 * face, 0.5)[0], ~part.decays)
+    information = choices.evaluate(theta, face)[2][np.ix_(span.free, span.free)]
+    return Solution(theta, face, span, information, span.free)

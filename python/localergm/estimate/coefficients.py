@@ -19,7 +19,7 @@ class Coefficients:
     """The estimates within blocks, or between them.
 
     Attributes:
-        finite: Finite coefficients that give the fitted probabilities, also on the boundary.
+        origin, direction: The estimate is the limit of `origin + t * direction` as `t` grows.
         covariance: With the Monte Carlo error; NaN where there is no standard error.
         objective: The maximum of the function that was maximized; NaN after a Monte Carlo fit.
         is_likelihood: Whether that function is the likelihood.
@@ -27,13 +27,19 @@ class Coefficients:
 
     labels: list[str]
     values: Floats
-    finite: Floats
+    origin: Floats
+    direction: Floats
     covariance: Floats
     mc_error: Floats
     remarks: list[str | None]
     notes: list[str]
     objective: float
     is_likelihood: bool
+
+    @property
+    def finite(self) -> Floats:
+        """Finite coefficients that give the fitted probabilities, also on the boundary."""
+        return self.origin + FAR * self.direction
 
     @classmethod
     def of(cls, part: Part, solution: Solution, *, is_likelihood: bool) -> Self:
@@ -57,11 +63,11 @@ class Coefficients:
             INFINITE if sign else UNDETERMINED if lost else AT_ZERO if at_zero else None
             for sign, lost, at_zero in zip(signs, undetermined, held, strict=True)
         ]
-        finite = to_user @ (theta + FAR * solution.face)
         return cls(
             part.labels,
             values,
-            finite,
+            to_user @ theta,
+            to_user @ solution.face,
             covariance,
             mc_error,
             remarks,

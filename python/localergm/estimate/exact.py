@@ -144,7 +144,9 @@ def refuse_collinear(part: Part, choices: _core.Choices, solution: Solution) -> 
         return
     zero = 0 * solution.face
     gram = choices.survey(solution.theta, zero, zero, _ROUNDING)[0]
-    null = Span.of(gram, ~part.decays & (gram.diagonal() > 1e-18)).null
+    # Counts that are at their extremes can look alike from one tie away, and differ further off.
+    extreme = ~part.of_one_dyad & (solution.face != 0)
+    null = Span.of(gram, ~part.decays & ~extreme & (gram.diagonal() > 1e-18)).null
     labels = np.array(part.labels)
     sets = [listing(labels[way != 0].tolist()) for way in part.in_user_terms(null).T[:5]]
     if sets:

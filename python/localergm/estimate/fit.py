@@ -8,7 +8,7 @@ import numpy as np
 
 from localergm import limits
 from localergm.estimate import exact
-from localergm.estimate.boundary import settle_face
+from localergm.estimate.boundary import approach, off_face, settle_face
 from localergm.estimate.coefficients import Coefficients
 from localergm.estimate.monte_carlo import Search
 from localergm.estimate.part import Part, Solution
@@ -61,7 +61,7 @@ def _coefficients(part: Part, method: Method, seed: int) -> Coefficients:
 
 def _pseudo(part: Part) -> Solution:
     choices = part.choices(conditional=True)
-    fixed = exact.maximize(part, choices, 0.0 - part.absent_statistics())
+    fixed = exact.maximize(part, choices, np.where(part.absent_statistics(), -1.0, 0.0))
     exact.refuse_collinear(part, choices, fixed)
     return exact.free_decays(part, choices, fixed)
 
@@ -80,6 +80,16 @@ def _monte_carlo(part: Part, seed: int) -> Solution:
     choices = part.choices(conditional=True)
     pseudo = settle_face(part, choices, independent, seed ^ 1)
     exact.refuse_collinear(part, choices, pseudo)
-    if not pseudo.span.free.any():
-        return replace(pseudo, value=np.nan)
-    return Search(part, pseudo, seed).run(independent.theta)
+    solution = _search(part, pseudo, independent, seed)
+    if part.bound.network.n_missing:
+        # Other values of the missing ties may make a finite coefficient the better one.
+        last_stretch = approach(part, solution.theta, solution.face, seed ^ 3)
+        if last_stretch.gain < -3 * last_stretch.error:
+            return _search(part, off_face(part, choices, independent), independent, seed)
+    return solution
+
+
+def _search(part: Part, start: Solution, independent: Solution, seed: int) -> Solution:
+    if not start.span.free.any():
+        return replace(start, value=np.nan)
+    return Search(part, start, seed).run(independent.theta)

@@ -6,30 +6,25 @@ dense graphs checks that no unseen phase has a say at the estimate.
 """
 
 import math
-from typing import NoReturn
+from collections.abc import Callable
 
 import numpy as np
 
-from localergm.errors import LocalErgmError
+from localergm.estimate.failures import SearchError, degenerate, unsettled
 from localergm.estimate.part import Part, Solution, bounded_step, pressing
+from localergm.estimate.phases import unseen_distance
 from localergm.estimate.reweighting import Reweighted
 from localergm.estimate.simulator import Sample, Simulator
 from localergm.estimate.span import Flags, Floats, solve
 
 # Monte Carlo errors, in standard errors: of a fit that takes no time, of most, of one that has used
-# a twentieth of its budget, and of one that has used it all.
+# a sixth of its budget, and of one that has used it all.
 _FINE, _USUAL, _COARSE, _WORST = 0.01, 0.03, 0.1, 0.25
 _NO_TIME = 5e7
 _MOST_ROUNDS = 150
 
-_ADVICE = (
-    "Use gwesp(0.5, fixed=TRUE) in place of triangle terms and gwdegree in place of k-stars, or a "
-    "smaller decay, or confine the dependence to blocks with le.LocalERGM."
-)
-
-
-class SearchError(LocalErgmError):
-    """The search from one start has failed."""
+# The engine crosses phases with ease in blocks of up to this many nodes.
+_SMALL_BLOCK = 64
 
 
 class Search:
@@ -44,22 +39,55 @@ class Search:
         self.short = 30.0 + 5 * self.free.sum()
 
     def run(self, safe: Floats) -> Solution:
-        """Search from the pseudo-likelihood estimate, or from `safe` if that serves better."""
-        first = self.simulator.draw(self.pseudo.theta, self.short)
-        if first is not None and not self._is_astray(first):
+        """Search from the pseudo-likelihood estimate, and failing that from `safe`."""
+        starts: list[Callable[[], Sample]] = [
+            lambda: self._start(self.pseudo.theta),
+            lambda: self._start(safe),
+        ]
+        if self.part.largest_block > _SMALL_BLOCK:
+            starts.append(lambda: self._start(self._one_phase_estimate(safe)))
+        for start in starts[:-1]:
             try:
-                return self._search(first)
+                return self._search(start())
             except SearchError:
                 if self.simulator.work > self.simulator.budget / 2:
                     raise
+        return self._search(starts[-1]())
+
+    def _start(self, theta: Floats) -> Sample:
         self.simulator.ensemble.restart()
         self.simulator.time, self.free = 3.0, self.pseudo.span.free
-        return self._search(self.simulator.draw(safe, self.short) or self._degenerate())
+        sample = self._intact(self.simulator.draw(theta, self.short))
+        # Draws in another phase are further off than any misfit could put them.
+        if theta is self.pseudo.theta:
+            here = self._view(sample, self.free)
+            if here.is_stuck or here.distance**2 > 100 + 10 * self.part.bound.network.n_edges:
+                raise degenerate(self.part)
+        return sample
 
-    def _is_astray(self, sample: Sample) -> bool:
-        """Whether the draws are in another phase: further off than any misfit could put them."""
-        here = self._view(sample, self.free)
-        return here.is_stuck or here.distance**2 > 100 + 10 * self.part.bound.network.n_edges
+    def _one_phase_estimate(self, safe: Floats) -> Floats:
+        """A start from chains that ignore other phases, since those can bar the way to it."""
+        simulator, radius = self.simulator, 4.0
+        most_work = simulator.work + simulator.budget / 20
+        simulator.ensemble.keep_to_one_phase(True)
+        sample = self._start(safe)
+        for _ in range(30):
+            simulator.learn(sample)
+            here = self._view(sample, self.free)
+            best = here.maximum()
+            step = self._widened(self.free, here.newton_step if best is None else best.step)
+            if best is not None:
+                simulator.ensemble.keep_to_one_phase(False)
+                return sample.theta + step
+            if simulator.work > most_work:
+                break
+            sample, radius = self._advance(sample, self.free, here, step, radius, self.short)
+        raise degenerate(self.part)
+
+    def _intact(self, sample: Sample | None) -> Sample:
+        if sample is None:
+            raise degenerate(self.part)
+        return sample
 
     def _view(self, sample: Sample, active: Flags) -> Reweighted:
         return Reweighted.of(sample.series, active, self.floor)
@@ -84,17 +112,18 @@ class Search:
                 if growth > 1:
                     more = sample.sweeps * (min(1.1 * growth, 8) - 1)
                     most = (simulator.budget - simulator.work) / simulator.sweep_work + 100
-                    sample = simulator.extend(sample, min(more, most)) or self._degenerate()
+                    sample = self._intact(simulator.extend(sample, min(more, most)))
                     draws = max(draws, sample.sweeps / simulator.time / 4)
                     continue
-                if not self._hides_a_phase(sample, active, here, step):
+                far = unseen_distance(simulator, sample.theta + step, active, here)
+                if sample.sweeps / simulator.time > 20 * far:
                     return self._solution(sample.theta + step, active, best)
                 draws = 4 * sample.sweeps / simulator.time
             elif best is not None or here.distance < 1:
                 draws *= 1.3
-            radius = max(radius or here.distance / 2, 4 * (not radius))
+            radius = radius or max(here.distance / 2, 4)
             sample, radius = self._advance(sample, active, here, step, radius, draws)
-        self._unsettled()
+        raise unsettled(self.part)
 
     def _active(self, sample: Sample) -> tuple[Flags, Reweighted]:
         """The free parameters, less the decays that press against a bound."""
@@ -128,8 +157,8 @@ class Search:
         error = float(np.quantile(ratios[:-1], min(1, 0.9 + 10 / len(ratios))).clip(ratios[-1]))
         used = self.simulator.work / self.simulator.budget
         if used > 1 and (error > _WORST or not best.is_identified):
-            self._unsettled()
-        goal = _WORST if used > 1 else _COARSE if used > 0.05 else _USUAL
+            raise unsettled(self.part)
+        goal = _WORST if used > 1 else _COARSE if used > 1 / 6 else _USUAL
         # The covariance of many statistics needs many draws.
         goal = min(goal, goal / _USUAL / math.sqrt(25 * active.sum())) if used <= 1 else goal
         if self.simulator.work < _NO_TIME / 2:
@@ -148,6 +177,7 @@ class Search:
     ) -> tuple[Sample, float]:
         """The draws some way along `step`, and the new radius of the trust region."""
         step, growth = bounded_step(sample.theta, step, self.decays), 2.0
+        radius = min(radius, 1 + 2 * here.distance)
         noise = 2 * math.sqrt(active.sum() * self.simulator.time / sample.sweeps)
         while self.simulator.work < self.simulator.budget:
             step = step * min(1, radius / max(here.length(step[active]), 1e-300))
@@ -155,51 +185,19 @@ class Search:
             trial = self.simulator.draw(sample.theta + step, draws)
             if trial is not None:
                 there = self._view(trial, active)
-                distance = min(there.distance, here.distance_of(there.gradient))
+                # Draws from two phases are far off by the old yardstick, and near by their own.
+                distance = min(here.distance_of(there.gradient), there.offset)
                 if distance < here.distance + noise and there.is_stuck <= here.is_stuck:
                     return trial, max(radius, growth * max(length, there.length(step[active])))
                 self.simulator.ensemble.restart()
             radius, growth = length / 2, 1.0
-            if radius < (0.02 if trial is None else 1e-5):
-                self._degenerate()
-        self._unsettled()
-
-    def _hides_a_phase(self, sample: Sample, active: Flags, here: Reweighted, step: Floats) -> bool:
-        """Whether graphs unlike any drawn are likely enough at the maximum to move it.
-
-        A phase `d` standard deviations away matters once its probability nears `1 / d²`, so the
-        tilt raises its odds by more than `d²`. It hardly moves the graphs that were drawn.
-        """
-        tilt = 4 * math.log(self.part.largest_block)
-        tilted = self.simulator.draw(sample.theta + step, 10, tilt) or self._degenerate()
-        self.simulator.ensemble.restart()
-        free = here.weighted[0]
-        means = here.chains[0][0][:, :1] - free.centred[:, :1]
-        values, on_face = self._view(tilted, active).chains[0]
-        far = here.squared_distances(values - means)[on_face].max()
-        seen = here.squared_distances(free.centred)[here.chains[0][1]].max()
-        return bool(far > 4 * seen + 50 and sample.sweeps / self.simulator.time < 20 * far)
+            # Only a small block's chain can be trusted in the narrow strip where phases mix.
+            crosses = trial is not None and self.part.largest_block <= _SMALL_BLOCK
+            if radius < (1e-5 if crosses else 0.02):
+                raise degenerate(self.part)
+        raise unsettled(self.part)
 
     def _solution(self, theta: Floats, active: Flags, best: Reweighted) -> Solution:
         errors = best.errors(self.part.design.to_user[:, active])
         span = self.pseudo.span._replace(free=self.free)
         return Solution(theta, self.pseudo.face, span, best.information, active, mc_error=errors)
-
-    def _degenerate(self) -> NoReturn:
-        raise SearchError(
-            f"The model {self.part.bound.within_formula!r} is degenerate on this network: before "
-            "its coefficients can reproduce the observed statistics, nearly all its probability "
-            "jumps to graphs that are far denser. An estimate from the sparse phase alone would "
-            f"not be the maximum likelihood estimate, so none is given. {_ADVICE}"
-        )
-
-    def _unsettled(self) -> NoReturn:
-        causes = ["the model is nearly degenerate, so that its chain mixes slowly"]
-        if self.decays.any():
-            causes.append("the network says little about a decay, which fixed=TRUE would settle")
-        if self.part.bound.network.n_missing:
-            causes.append("too many ties are missing to determine every coefficient")
-        raise SearchError(
-            f"The Monte Carlo fit of {self.part.bound.within_formula!r} did not converge. "
-            f"Probably {', or '.join(causes)}. {_ADVICE}"
-        )

@@ -135,7 +135,7 @@ class Part:
             return directions
         uncentre = self.design.to_user * self.design.scales[self.design.statistic_of, None]
         moved = uncentre @ directions
-        return moved * (np.abs(moved) > 1e-7 * (np.abs(uncentre) @ np.abs(directions)))
+        return np.where(np.abs(moved) > 1e-7 * (np.abs(uncentre) @ np.abs(directions)), moved, 0.0)
 
 
 def bounded_step(theta: Floats, step: Floats, decays: Flags) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 
 from localergm import _core
 from localergm.errors import LocalErgmError
+from localergm.estimate.boundary import approach
 from localergm.estimate.exact import independent_fit
 from localergm.estimate.part import FAR, Part
 from localergm.estimate.reweighting import mean_errors
@@ -49,10 +50,14 @@ class Point:
 
 
 class Path:
-    def __init__(self, part: Part, theta: Floats, seed: int) -> None:
-        reference = independent_fit(part, part.choices(conditional=False))
-        self.origin, self.theta = reference.theta + FAR * reference.face, theta
-        self.origin_value = reference.value
+    def __init__(self, part: Part, theta: Floats, face: Floats, seed: int) -> None:
+        """The path stops short of a face on which a chain might not move."""
+        choices = part.choices(conditional=False)
+        reference = independent_fit(part, choices)
+        self.rest = approach(part, theta, face, seed)
+        self.origin = reference.theta + self.rest.pull * reference.face
+        self.origin_value = choices.evaluate(self.origin, 0 * face)[0]
+        self.theta = theta + self.rest.pull * face
         self.ensemble = new_ensemble(part, _softened(part), seed)
 
     def log_likelihood(self) -> tuple[float, float]:
@@ -70,7 +75,8 @@ class Path:
             + (b.share - a.share) ** 2 * (a.curvature - b.curvature) / 12
             for a, b in pairwise(points)
         )
-        return self.origin_value + value, float(np.linalg.norm(self._errors(points)))
+        error = math.hypot(*self._errors(points), self.rest.error)
+        return self.origin_value + value + self.rest.gain, error
 
     def _point(self, share: float, time: float) -> Point:
         point = Point(float(share), time)

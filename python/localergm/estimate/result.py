@@ -167,8 +167,9 @@ class ErgmEstimate(Estimate):
         if math.isnan(value):
             bound = self._bound
             part = Part(bound, bound.within, False, resolve_threads(None))
-            theta = bound.within.to_engine @ self.within.finite
-            value, error = Path(part, theta, self.seed ^ 2).log_likelihood()
+            to_engine = bound.within.to_engine
+            theta, face = to_engine @ self.within.origin, to_engine @ self.within.direction
+            value, error = Path(part, theta, face, self.seed ^ 2).log_likelihood()
         return value + (0.0 if self.between is None else self.between.objective), error
 
     def _heading(self) -> str:

@@ -135,7 +135,9 @@ class Reweighted:
         if len(self.chains) == 1:
             return self.covariance
         shares, directions = self._missing
-        return np.asarray(directions * (1 - shares.clip(0, _MOST_MISSING)) @ directions.T)
+        # A share above one only says that the free chain is far from the data.
+        left = np.where(shares > 1, 0.5, 1 - shares.clip(0, _MOST_MISSING))
+        return np.asarray(directions * left @ directions.T)
 
     @cached_property
     def newton_step(self) -> Floats:
@@ -146,8 +148,13 @@ class Reweighted:
         """From here to the maximum, in standard errors."""
         return self.distance_of(self.gradient)
 
+    @property
+    def offset(self) -> float:
+        """`distance` if the draws surround the observed statistics, and otherwise infinite."""
+        return self.distance if self.distance < 1 + 0.3 * np.sqrt(len(self.step)) else np.inf
+
     def distance_of(self, gradient: Floats) -> float:
-        return float(np.sqrt(max(gradient @ solve(self.information, gradient), 0)))
+        return float(np.sqrt(abs(gradient @ solve(self.information, gradient))))
 
     def length(self, step: Floats) -> float:
         """By how many standard deviations `step` moves the statistics."""

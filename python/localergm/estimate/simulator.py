@@ -13,7 +13,7 @@ from localergm.estimate.span import Floats
 _MOST_VALUES = 20_000_000
 # Work is counted, so that a seed fixes the result. A unit is about a nanosecond.
 _SHORTEST_RUN = 1e6
-_BUDGET_SWEEPS, _LEAST_BUDGET, _MOST_BUDGET = 1e6, 5e9, 6e11
+_BUDGET_SWEEPS, _LEAST_BUDGET, _MOST_BUDGET = 3e5, 5e9, 3e11
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Sample:
 
     @property
     def sweeps(self) -> int:
-        return self.series[0].on_face[0].size * self.spacing
+        return int(self.series[0].on_face[0].size) * self.spacing
 
 
 def new_ensemble(part: Part, terms: _core.Terms, seed: int) -> _core.Ensemble:
@@ -44,11 +44,18 @@ def sweeps_per_draw(values: Floats, spacing: int) -> float:
 
 class Simulator:
     def __init__(self, part: Part, face: Floats, seed: int) -> None:
-        self.ensemble, self.face = new_ensemble(part, part.terms, seed), face
+        self.part, self.face, self.seed = part, face, seed
+        self.ensemble = new_ensemble(part, part.terms, seed)
         self.work, self.sweep_work, self.time = 0.0, _SHORTEST_RUN, 3.0
         # Single toggles may not connect the graphs on a face, as when no node has degree 3. So the
         # chain is let off it, and the draws that are off are set aside.
         self.pull = FAR if part.moves_on(face) else 2.0
+
+    def of(self, part: Part) -> "Simulator":
+        """Chains on other blocks, whose runs are as long as these."""
+        other = Simulator(part, self.face, self.seed ^ int(self.work))
+        other.time, other.pull = self.time, self.pull
+        return other
 
     @property
     def budget(self) -> float:

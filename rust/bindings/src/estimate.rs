@@ -163,6 +163,10 @@ impl Ensemble {
         self.ensemble.replicates
     }
 
+    fn keep_to_one_phase(&mut self, one_phase: bool) {
+        self.ensemble.one_phase = one_phase;
+    }
+
     fn restart(&mut self) {
         self.ensemble.restart();
     }

@@ -8,10 +8,11 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
+use super::cliques::has_heavier_clique;
 use super::pairs::check;
 use super::{Choices, Observed, Part};
 use crate::error::Result;
-use crate::graph::{Graph, n_dyads};
+use crate::graph::{Graph, WORD, n_dyads};
 use crate::numeric::{Vector, dot};
 use crate::random::{Rng, stream};
 use crate::simulate::{Block, Halt, Limits, Sampler};
@@ -49,6 +50,8 @@ pub struct Ensemble {
     blocks: Vec<Part>,
     pub groups: usize,
     pub replicates: usize,
+    /// Whether blocks of more than 64 nodes keep to the phase that they are in.
+    pub one_phase: bool,
     /// For each group and replicate, the states of the group's blocks.
     jobs: Vec<Vec<State>>,
     seed: u64,
@@ -73,8 +76,16 @@ impl Ensemble {
         let blocks = observed.blocks();
         let groups = blocks.len().min(most_groups).max(1);
         let replicates = LEAST_JOBS.div_ceil(groups);
-        let mut ensemble =
-            Self { terms, blocks, groups, replicates, jobs: Vec::new(), seed, streams_used: 0 };
+        let mut ensemble = Self {
+            terms,
+            blocks,
+            groups,
+            replicates,
+            one_phase: false,
+            jobs: Vec::new(),
+            seed,
+            streams_used: 0,
+        };
         ensemble.restart();
         ensemble
     }
@@ -149,7 +160,8 @@ impl Ensemble {
             let imputed = vec![0.0; if imputing { length } else { 0 }];
             let mut draws = Draws { free: vec![0.0; length], imputed, work: 0.0 };
             for (block, state) in self.members(job).zip(states) {
-                let run = Run { terms: &self.terms, block, schedule, stop };
+                let one_phase = self.one_phase && block.nodes.len() > WORD;
+                let run = Run { terms: &self.terms, block, schedule, one_phase, stop };
                 run.add_draws(model(block), state, &mut draws, rng)?;
             }
             Ok::<_, Halt>(draws)
@@ -187,6 +199,7 @@ struct Run<'a> {
     terms: &'a Terms,
     block: &'a Part,
     schedule: Schedule,
+    one_phase: bool,
     stop: &'a AtomicBool,
 }
 
@@ -214,7 +227,10 @@ impl Run<'_> {
         for draw in 0..count {
             for index in done..burn_in + (draw + 1) * spacing {
                 check(self.stop).map_err(|_| Halt::Interrupted)?;
-                sampler.step(&mut state.free, index, rng)?;
+                match self.one_phase {
+                    true => sampler.sweep(&mut state.free, rng)?,
+                    false => sampler.step(&mut state.free, index, rng)?,
+                }
                 if let Some(graph) = &mut state.imputed {
                     sampler.update(graph, &self.block.missing, rng);
                 }
@@ -222,6 +238,9 @@ impl Run<'_> {
             }
             record(&state.free, draw, &mut draws.free);
             state.imputed.iter().for_each(|graph| record(graph, draw, &mut draws.imputed));
+        }
+        if !self.one_phase && has_heavier_clique(Block { terms, energy, nodes }, &state.free) {
+            return Err(Halt::Exploded);
         }
         draws.work += sampler.work + (count * (150 + 10 * self.block.ties.len())) as f64;
         Ok(())

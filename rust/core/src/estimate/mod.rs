@@ -4,6 +4,7 @@
 //! others. Python takes the steps.
 
 mod choices;
+mod cliques;
 mod crowd;
 mod ensemble;
 mod likelihood;
