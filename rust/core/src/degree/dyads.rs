@@ -54,6 +54,11 @@ fn normalized(out: f64, back: f64, reciprocity: f64, possible: [bool; 4]) -> Sta
     [null * scale, out * scale, back * scale, both * scale]
 }
 
+/// A weight may vanish without harm where the null state, whose weight is 1, is always possible.
+fn is_moderate(parameter: f64, forced: bool) -> bool {
+    parameter < MODERATE && (!forced || parameter > -MODERATE)
+}
+
 /// The limit of the model at `theta + t * levels` as t grows: each dyad keeps the states that score
 /// highest under `levels`, where scores that differ do so by at least 1. Zero levels give the
 /// ordinary model.
@@ -75,10 +80,11 @@ impl Dyads {
     }
 
     fn unchecked(theta: Vec<f64>, levels: Vec<f64>) -> Self {
+        let forced = levels.iter().any(|&level| level != 0.0);
         Self {
             odds: theta.iter().map(|x| x.exp()).collect(),
-            moderate: theta.iter().all(|x| x.abs() < MODERATE),
-            forced: levels.iter().any(|&level| level != 0.0),
+            moderate: theta.iter().all(|&x| is_moderate(x, forced)),
+            forced,
             theta,
             levels,
         }
@@ -93,7 +99,7 @@ impl Dyads {
     pub fn shift(&mut self, index: usize, change: f64) {
         self.theta[index] += change;
         self.odds[index] = self.theta[index].exp();
-        self.moderate &= self.theta[index].abs() < MODERATE;
+        self.moderate &= is_moderate(self.theta[index], self.forced);
     }
 
     pub fn classes(&self) -> usize {

@@ -90,3 +90,18 @@ pub fn mutual_count_can_vary(arcs: &[Tie]) -> bool {
     breaking.take(TRIES).any(|swap| change(swap) < 0)
         && returning.take(TRIES).any(|swap| change(swap) > 0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mutual_count_varies_only_between_its_extremes() {
+        let cycle = [[0, 1], [1, 2], [2, 3], [3, 0]];
+        let pairs = [[0, 1], [1, 0], [2, 3], [3, 2]];
+        let both = [cycle, pairs.map(|arc| arc.map(|node| node + 4))].concat();
+        assert!(!mutual_count_can_vary(&cycle));
+        assert!(!mutual_count_can_vary(&pairs));
+        assert!(mutual_count_can_vary(&both));
+    }
+}
