@@ -49,7 +49,7 @@ fn thinned_sizes_stay_close() {
     for (terms, size) in
         [(model(7, false, [Edges, Triangle]), 7), (model(5, true, [Edges, mutual, transitive]), 5)]
     {
-        let error = worst_error(&terms, size, 1_600_000);
+        let error = worst_error(&terms, size, 5_000_000);
         assert!(1e-4 < error && error < 0.06, "{size} nodes: {error}");
     }
 }
