@@ -118,7 +118,8 @@ def test_a_faulty_edgecov_matrix_is_named(matrix, message):
         bind()
 
 
-ATOMS = "0 1 2 -1 0.5 1e999 Inf TRUE F NULL LARGEST 'grade' 'income' 'w' 'OTP' ~group edges".split()
+WORDS = "0 1 2 -1 0.5 1e999 Inf TRUE F NULL LARGEST 'grade' 'income' 'w' 'OTP' ~group edges"
+ATOMS = WORDS.split()
 VALUES = st.recursive(
     st.sampled_from(ATOMS),
     lambda inner: st.builds(

@@ -59,7 +59,7 @@ def test_the_degree_cap_matches_enumeration():
 
 @pytest.mark.parametrize("scaling", [None, "offset", "log"])
 def test_blocks_have_their_own_coefficients_and_scaling(scaling):
-    net = people(10, room=list("abababab") + ["a", "c"])
+    net = people(10, room=list("ababababac"))
     model = le.LocalERGM("edges + triangle", None, blocks="room", size_scaling=scaling)
     coef = {"edges": {"a": -1.0, "b": 0.5, "c": 0.0}, "within.triangle": 0.4}
     total = 0
@@ -107,6 +107,13 @@ def test_two_phases_are_drawn_with_their_weights():
     density = sim.statistics["edges"].to_numpy() / 190
     assert np.mean(np.abs(density - 0.5) > 0.25) > 0.99
     assert np.mean(density > 0.5) == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_draws_of_a_small_block_with_two_modes_are_nearly_independent(seed):
+    sim = le.ERGM("edges + triangle").simulate(people(6), [-2, 1.5], draws=200, seed=seed)
+    edges = sim.statistics["edges"].to_numpy()
+    assert np.corrcoef(edges[1:], edges[:-1])[0, 1] < 0.4
 
 
 def test_a_large_sparse_block_matches_the_sum_of_small_ones():

@@ -111,7 +111,7 @@ def _per_block(bound: BoundModel, label: str, value: Any) -> Floats:
     # The labels may be an earlier `sim.blocks`: block numbers, some of which no node took.
     numbered = bound.blocks.names is not None and names.dtype.is_integer()
     if numbered and names.is_between(0, len(values) - 1).all():
-        return values[names.to_numpy()]
+        return values.take(names.to_list())
     raise LocalErgmError(
         f"{label!r} has {len(values)} values, but there are {n_blocks} blocks: {listing(names)}."
     )

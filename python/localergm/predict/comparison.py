@@ -23,7 +23,7 @@ class Comparison(Tabulated, PredictiveViews, Saveable):
     predictives: dict[str, Predictive]
 
     @property
-    def notes(self) -> list[str]:  # type: ignore[override]
+    def notes(self) -> list[str]:
         return [f"{name}: {note}" for name, pred in self.predictives.items() for note in pred.notes]
 
     def summary(self, distribution: str | None = None) -> pl.DataFrame:

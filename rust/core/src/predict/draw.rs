@@ -236,7 +236,7 @@ impl Drawer<'_> {
         for model in &models {
             let (mut sampler, mut graph) = (model.sampler(self.stop), model.empty_graph());
             for index in 0..burn_in.sweeps(model) {
-                model.burn(&mut sampler, &mut graph, index, rng)?;
+                model.step(&mut sampler, &mut graph, index, rng)?;
             }
             graphs.push(graph);
         }

@@ -28,6 +28,9 @@ pub struct BlockModel<'a> {
     terms: &'a Terms,
     pub nodes: &'a [u32],
     pub energy: Energy,
+    /// Whether to jump at every second step. A small block that starts afresh for each draw does:
+    /// its phase matters more than anything else, and a jump is cheap.
+    eager: bool,
 }
 
 impl<'a> BlockModel<'a> {
@@ -37,7 +40,7 @@ impl<'a> BlockModel<'a> {
         if !energy.is_dependent() {
             require_room(terms, &energy, nodes, scenarios.most_ties)?;
         }
-        Ok(Self { terms, nodes, energy })
+        Ok(Self { terms, nodes, energy, eager: nodes.len() <= WORD && !scenarios.is_fixed() })
     }
 
     pub fn sampler<'b>(&'b self, stop: &'b AtomicBool) -> Sampler<'b> {
@@ -50,16 +53,15 @@ impl<'a> BlockModel<'a> {
         Graph::empty(self.nodes.len(), self.terms.directed, 0)
     }
 
-    /// Step `index` of a chain that starts empty. A small block jumps at every second step,
-    /// since its phase matters more than anything else and a jump is cheap.
-    pub fn burn(
+    /// Step `index` of a chain. A pilot takes the same steps as the draws that it tunes.
+    pub fn step(
         &self,
         sampler: &mut Sampler<'_>,
         graph: &mut Graph,
         index: usize,
         rng: &mut Rng,
     ) -> Result<()> {
-        let index = if self.nodes.len() <= WORD { index % 2 } else { index };
+        let index = if self.eager { index % 2 } else { index };
         Ok(sampler.step(graph, index, rng)?)
     }
 
@@ -120,7 +122,7 @@ impl Pilot {
         let mut series = vec![Vec::new(); model.terms.tie_column() + 1];
         loop {
             for index in series[0].len()..length {
-                model.burn(&mut sampler, &mut graph, index, rng)?;
+                model.step(&mut sampler, &mut graph, index, rng)?;
                 let statistics = model.terms.sufficient(&graph, model.nodes);
                 series.iter_mut().zip(statistics).for_each(|(column, value)| column.push(value));
             }
@@ -157,7 +159,9 @@ pub fn pilot_blocks(
     let pilot = |(index, model): (usize, &BlockModel<'_>)| {
         // Many draws are worth a closer estimate of their spacing.
         let most = if model.nodes.len() <= WORD { 1024 } else { 256 };
-        let least_sweeps = (scenarios.n_draws / 4).clamp(64, most);
+        // A tiny block can afford to wait for a mode that it seldom visits.
+        let affordable = 100_000 / model.nodes.len().pow(2) / models.len().isqrt();
+        let least_sweeps = (scenarios.n_draws / 4).max(affordable).clamp(64, most);
         let rng = &mut stream(scenarios.seed, FIRST_STREAM + index as u64);
         Pilot::run(model, least_sweeps, rng, stop)
     };
