@@ -13,12 +13,14 @@ import localergm as le
 
 # A process of its own, so that the peak is that of reading and not of writing the file.
 READ = """
-import sys, localergm as le
+import os, sys, localergm as le
 from harness import timed
 le.read_network(sys.argv[2], directed=True)
+user = os.times().user
 net, cpu, wall = timed(le.read_network, sys.argv[1], directed=True)
+user = os.times().user - user
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
-print(net.n_edges, cpu, wall, int(peak.split()[1]) * 1024 / 1e6)
+print(net.n_edges, cpu, user, wall, int(peak.split()[1]) * 1024 / 1e6)
 """
 
 
@@ -47,17 +49,18 @@ def read_apart(folder, n_ties, quoted_names=False, repeats=1):
 
 def bench_read_csv():
     with tempfile.TemporaryDirectory() as folder:
-        small, _, _ = read_apart(folder, 1_000_000, repeats=3)
-        cpu, wall, peak = read_apart(folder, 10_000_000, repeats=3)
+        small, small_user, _, _ = read_apart(folder, 1_000_000, repeats=3)
+        cpu, user, wall, peak = read_apart(folder, 10_000_000, repeats=3)
     yield Figure("CSV of 10 million ties", cpu, "CPU s", "<= 10")
     yield Figure("CSV of 10 million ties, on the clock", wall, "s", "<= 10")
     yield Figure("CSV of 10 million ties, peak memory", peak, "MB", "<= 2000")
     yield Figure("10 million ties against 1 million", cpu / small, "x", "<= 12")
+    yield Figure("the same without the kernel's time, mostly page faults", user / small_user, "x")
 
 
 def bench_read_quoted_names():
     with tempfile.TemporaryDirectory() as folder:
-        cpu, _, peak = read_apart(folder, 10_000_000, quoted_names=True)
+        cpu, _, _, peak = read_apart(folder, 10_000_000, quoted_names=True)
     yield Figure("CSV of 10 million ties between quoted names", cpu, "CPU s", "<= 10")
     yield Figure("the same, peak memory", peak, "MB", "<= 2000")
 

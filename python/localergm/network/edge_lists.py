@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing, suggestion
-from localergm.network.factorize import factorize
+from localergm.network.factorize import factorize, in_pieces
 from localergm.network.nodes import given_nodes, nodes_named_in, positions
 from localergm.network.tables import as_ids, as_numbers, as_table, unnamed
 from localergm.network.ties import Ties
@@ -124,8 +124,10 @@ def edge_list_ties(
         used.append(_end(unknown[name], "missing"))
     ids, codes = factorize(pl.concat(used))
     known = nodes_named_in([ids, *also]) if nodes is None else given_nodes(nodes, [ids])
-    found = positions(ids, known["id"])[codes]
-    tails, heads, rest = np.split(found, [table.height, 2 * table.height])
+    place = positions(ids, known["id"])
+    for piece in in_pieces(len(codes)):
+        codes[piece] = place[codes[piece]]
+    tails, heads, rest = np.split(codes, [table.height, 2 * table.height])
     return Ties(known, tails, heads, weights), rest.reshape(2, -1).T
 
 

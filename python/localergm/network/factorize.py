@@ -4,8 +4,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-# Working in pieces keeps temporary arrays small, and in the cache.
 _PIECE = 1 << 17
+
+
+def in_pieces(length: int) -> list[slice]:
+    """Slices that cover a long array. Fresh memory is slow, and small temporaries reuse theirs."""
+    return [slice(start, start + _PIECE) for start in range(0, length, _PIECE)]
 
 
 def factorize(ids: pl.Series, seed: int = 0) -> tuple[pl.Series, NDArray[np.uint32]]:
@@ -13,7 +17,7 @@ def factorize(ids: pl.Series, seed: int = 0) -> tuple[pl.Series, NDArray[np.uint
 
     This sorts hashes. A hash table of a million ids outgrows the cache, and is far slower.
     """
-    pieces = [slice(start, start + _PIECE) for start in range(0, len(ids), _PIECE)]
+    pieces = in_pieces(len(ids))
     row_bits = np.uint64(len(ids).bit_length())
     row_mask = np.uint64((1 << int(row_bits)) - 1)
     keys = np.arange(len(ids), dtype=np.uint64)

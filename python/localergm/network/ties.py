@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError
 from localergm.limits import MAX_TIES, check_limit
+from localergm.network.factorize import in_pieces
 from localergm.storage import storable
 
 Index = NDArray[np.uint32]
@@ -86,8 +87,10 @@ def clean(
     loop = ties.tails == ties.heads
     present, unknown, cleaning = _binarize(ties.weights, loop, threshold)
     listed = pair_keys(ties.tails, ties.heads, ordered)
-    edges = sorted_unique(listed[present])
-    missing = np.setdiff1d(sorted_unique(listed[unknown]), edges, assume_unique=True)
+    missing = sorted_unique(listed[unknown])
+    edges = sorted_unique(_compacted(listed, present))
+    if len(missing):
+        missing = np.setdiff1d(missing, edges, assume_unique=True)
     cleaning = cleaning._replace(repeats=int(present.sum()) - len(edges), notes=ties.notes)
     if ties.weights is not None:
         valued = present & (ties.weights != 1)
@@ -101,28 +104,40 @@ def clean(
 
 def pair_keys(tails: Index, heads: Index, ordered: bool = True) -> Keys:
     """One integer for each pair, which sorts as the pairs do."""
-    if not ordered:
-        tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
-    keys = tails.astype(np.uint64)
-    keys <<= np.uint64(32)
-    keys |= heads
+    keys = np.empty(len(tails), np.uint64)
+    for piece in in_pieces(len(keys)):
+        high, low = tails[piece], heads[piece]
+        if not ordered:
+            high, low = np.minimum(high, low), np.maximum(high, low)
+        keys[piece] = high.astype(np.uint64) << np.uint64(32) | low
     return keys
 
 
 def key_pairs(keys: Keys) -> Index:
-    """The (m, 2) array of the pairs that `keys` stand for."""
-    pairs = np.empty((len(keys), 2), np.uint32)
-    np.right_shift(keys, np.uint64(32), out=pairs[:, 0], casting="unsafe")
-    pairs[:, 1] = keys
+    """The (m, 2) array of the pairs that `keys` stand for. It takes over their memory."""
+    pairs = keys.view(np.uint32).reshape(-1, 2)
+    for piece in in_pieces(len(keys)):
+        high, low = keys[piece] >> np.uint64(32), keys[piece].astype(np.uint32)
+        pairs[piece, 0], pairs[piece, 1] = high, low
     return pairs
 
 
 def sorted_unique(keys: Keys) -> Keys:
-    """Sort in place and drop repeats. `np.unique` hashes, which is several times slower."""
+    """Sort and drop repeats, in place. `np.unique` hashes, which is several times slower."""
     keys.sort()
     first = np.ones(len(keys), bool)
-    first[1:] = keys[1:] != keys[:-1]
-    return keys[first]
+    np.not_equal(keys[1:], keys[:-1], out=first[1:])
+    return _compacted(keys, first)
+
+
+def _compacted(keys: Keys, keep: NDArray[np.bool_]) -> Keys:
+    """`keys[keep]`, in the memory of `keys`."""
+    length = 0
+    for piece in in_pieces(len(keys)):
+        kept = keys[piece][keep[piece]]
+        keys[length : length + len(kept)] = kept
+        length += len(kept)
+    return keys[:length]
 
 
 def _direction(ties: Ties, directed: bool | None, symmetrize: Symmetrize | None) -> bool:
@@ -192,7 +207,7 @@ def _symmetrize(
 
 def _fold(keys: Keys) -> tuple[Keys, Keys]:
     """The unordered pairs that are there in some direction, and those there in both."""
-    pairs = key_pairs(keys)
+    pairs = key_pairs(keys.copy())
     folded = np.sort(pair_keys(pairs[:, 0], pairs[:, 1], ordered=False))
     twice = folded[1:][folded[1:] == folded[:-1]]
     return sorted_unique(folded), twice
