@@ -145,9 +145,9 @@ def sparse_with_triangles(n, triangles, seed):
     return network(n, np.unique(ties, axis=0))
 
 
-@pytest.mark.parametrize("triangles", [4, 30])
-def test_a_degenerate_model_is_refused_and_the_suggested_one_fits(triangles):
-    net = sparse_with_triangles(120, triangles, seed=1)
+@pytest.mark.parametrize(("n", "triangles"), [(120, 4), (120, 30), (70, 5)])
+def test_a_degenerate_model_is_refused_and_the_suggested_one_fits(n, triangles):
+    net = sparse_with_triangles(n, triangles, seed=1)
     with pytest.raises(le.LocalErgmError, match=r"degenerate.*gwesp"):
         le.ERGM("edges + triangle").mle(net, seed=1)
     est = le.ERGM("edges + gwesp(0.5, fixed=TRUE)").mle(net, seed=1)

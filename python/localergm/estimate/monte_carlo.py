@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from localergm.estimate.failures import SearchError, degenerate, unsettled
-from localergm.estimate.part import Part, Solution, bounded_step, pressing
+from localergm.estimate.part import SMALL_BLOCK, Part, Solution, bounded_step, pressing
 from localergm.estimate.phases import unseen_distance
 from localergm.estimate.reweighting import Reweighted
 from localergm.estimate.simulator import Sample, Simulator
@@ -22,9 +22,7 @@ from localergm.estimate.span import Flags, Floats, solve
 _FINE, _USUAL, _COARSE, _WORST = 0.01, 0.03, 0.1, 0.25
 _NO_TIME = 5e7
 _MOST_ROUNDS = 150
-
-# The engine crosses phases with ease in blocks of up to this many nodes.
-_SMALL_BLOCK = 64
+_LONGEST_STEP = 10.0  # In any coefficient, however little the draws vary.
 
 
 class Search:
@@ -41,28 +39,30 @@ class Search:
     def run(self, safe: Floats) -> Solution:
         """Search from the pseudo-likelihood estimate, and failing that from `safe`."""
         starts: list[Callable[[], Sample]] = [
-            lambda: self._start(self.pseudo.theta),
+            lambda: self._start_near(self.pseudo.theta),
             lambda: self._start(safe),
         ]
-        if self.part.largest_block > _SMALL_BLOCK:
-            starts.append(lambda: self._start(self._one_phase_estimate(safe)))
+        if self.part.largest_block > SMALL_BLOCK:
+            starts.append(lambda: self._start_near(self._one_phase_estimate(safe)))
         for start in starts[:-1]:
             try:
                 return self._search(start())
             except SearchError:
-                if self.simulator.work > self.simulator.budget / 2:
+                if self.simulator.work > self.simulator.budget / 8:
                     raise
         return self._search(starts[-1]())
 
     def _start(self, theta: Floats) -> Sample:
         self.simulator.ensemble.restart()
         self.simulator.time, self.free = 3.0, self.pseudo.span.free
-        sample = self._intact(self.simulator.draw(theta, self.short))
-        # Draws in another phase are further off than any misfit could put them.
-        if theta is self.pseudo.theta:
-            here = self._view(sample, self.free)
-            if here.is_stuck or here.distance**2 > 100 + 10 * self.part.bound.network.n_edges:
-                raise degenerate(self.part)
+        return self._intact(self.simulator.draw(theta, self.short))
+
+    def _start_near(self, theta: Floats) -> Sample:
+        """Draws in another phase are further off than any misfit could put them."""
+        sample = self._start(theta)
+        here = self._view(sample, self.free)
+        if here.is_stuck or here.distance**2 > 100 + 10 * self.part.bound.network.n_edges:
+            raise degenerate(self.part)
         return sample
 
     def _one_phase_estimate(self, safe: Floats) -> Floats:
@@ -101,6 +101,8 @@ class Search:
         simulator, radius, draws = self.simulator, 0.0, self.short
         for _ in range(_MOST_ROUNDS):
             simulator.learn(sample)
+            if simulator.is_too_slow:
+                break
             active, here = self._active(sample)
             best = None if here.is_stuck else here.maximum()
             if best is not None and (self.decays & ~self.free).any():
@@ -110,7 +112,7 @@ class Search:
             if best is not None and self._serves(sample, active, here, best):
                 growth = self._shortfall(active, best)
                 if growth > 1:
-                    more = sample.sweeps * (min(1.1 * growth, 8) - 1)
+                    more = sample.sweeps * (min(1.1 * growth, 4) - 1)
                     most = (simulator.budget - simulator.work) / simulator.sweep_work + 100
                     sample = self._intact(simulator.extend(sample, min(more, most)))
                     draws = max(draws, sample.sweeps / simulator.time / 4)
@@ -176,26 +178,49 @@ class Search:
         draws: float,
     ) -> tuple[Sample, float]:
         """The draws some way along `step`, and the new radius of the trust region."""
-        step, growth = bounded_step(sample.theta, step, self.decays), 2.0
+        step, growth = self._bounded(sample, step), 2.0
         radius = min(radius, 1 + 2 * here.distance)
-        noise = 2 * math.sqrt(active.sum() * self.simulator.time / sample.sweeps)
         while self.simulator.work < self.simulator.budget:
             step = step * min(1, radius / max(here.length(step[active]), 1e-300))
             length = here.length(step[active])
-            trial = self.simulator.draw(sample.theta + step, draws)
-            if trial is not None:
-                there = self._view(trial, active)
-                # Draws from two phases are far off by the old yardstick, and near by their own.
-                distance = min(here.distance_of(there.gradient), there.offset)
-                if distance < here.distance + noise and there.is_stuck <= here.is_stuck:
-                    return trial, max(radius, growth * max(length, there.length(step[active])))
-                self.simulator.ensemble.restart()
+            trial, there = self._try(sample, active, here, step, draws)
+            if trial is not None and there is not None:
+                return trial, max(radius, growth * max(length, there.length(step[active])))
+            if there is not None and growth > 1 and not here.overlaps(there):
+                # Another phase bars the way, so first make what progress there is alongside it.
+                sideways = self._bounded(sample, self._widened(active, here.step_along(there)))
+                while here.length(sideways[active]) > 0.7:
+                    if trial := self._try(sample, active, here, sideways, draws)[0]:
+                        return trial, radius
+                    sideways = sideways / 2
             radius, growth = length / 2, 1.0
             # Only a small block's chain can be trusted in the narrow strip where phases mix.
-            crosses = trial is not None and self.part.largest_block <= _SMALL_BLOCK
+            crosses = there is not None and self.part.largest_block <= SMALL_BLOCK
             if radius < (1e-5 if crosses else 0.02):
                 raise degenerate(self.part)
         raise unsettled(self.part)
+
+    def _bounded(self, sample: Sample, step: Floats) -> Floats:
+        step = bounded_step(sample.theta, step, self.decays)
+        return step / max(float(np.abs(step).max()) / _LONGEST_STEP, 1)
+
+    def _try(
+        self, sample: Sample, active: Flags, here: Reweighted, step: Floats, draws: float
+    ) -> tuple[Sample | None, Reweighted | None]:
+        """The draws after `step` if they are nearer the data; their view unless they explode."""
+        trial = self.simulator.draw(sample.theta + step, draws)
+        if trial is None:
+            return None, None
+        there = self._view(trial, active)
+        noise = 2 * math.sqrt(active.sum() * self.simulator.time / sample.sweeps)
+        distance = here.distance_of(there.gradient)
+        # Draws from two phases are far off by the old yardstick, and may be near by their own.
+        if distance > here.distance and here.overlaps(there):
+            distance = min(distance, there.distance)
+        if distance < here.distance + noise and there.is_stuck <= here.is_stuck:
+            return trial, there
+        self.simulator.ensemble.restart()
+        return None, there
 
     def _solution(self, theta: Floats, active: Flags, best: Reweighted) -> Solution:
         errors = best.errors(self.part.design.to_user[:, active])

@@ -13,6 +13,8 @@ from localergm.models.bound import BoundModel
 
 # Beyond this a geometric weight is a straight line, to within what any network can tell.
 MAX_DECAY = 10.0
+# The engine crosses phases with ease in blocks of up to this many nodes.
+SMALL_BLOCK = 64
 # The multiple of a face's direction that stands for infinity in a simulation.
 FAR = 100.0
 

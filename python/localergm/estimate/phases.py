@@ -1,7 +1,8 @@
 """Looking for a phase that is too rare to have been drawn, and still moves the estimate.
 
 A phase `d` standard deviations away matters once its probability nears `1 / d²`. A tilt towards
-dense graphs raises its odds by more than `d²`, and hardly moves the graphs that were drawn.
+dense graphs raises its odds by more than `d²`, and hardly moves the graphs that were drawn. A phase
+that no jump proposes, such as one large clique, may hold a chain that comes down from above.
 """
 
 import math
@@ -10,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from localergm.estimate.failures import degenerate
-from localergm.estimate.part import Part
+from localergm.estimate.part import SMALL_BLOCK, Part
 from localergm.estimate.reweighting import Reweighted
 from localergm.estimate.simulator import Simulator
 from localergm.estimate.span import Flags, Floats
@@ -33,8 +34,11 @@ def unseen_distance(simulator: Simulator, theta: Floats, active: Flags, seen: Re
         # Small shifts of many blocks would add up to a large one. The largest tip over first.
         simulator = simulator.of(_largest_blocks(part, len(values)))
         centres = np.median(draw(0.0)[0], axis=1, keepdims=True)
-    tilted, tilted_on_face = draw(4 * math.log(part.largest_block))
-    far = seen.squared_distances(tilted - centres)[tilted_on_face].max()
+    probes = [draw(4 * math.log(part.largest_block))]
+    if part.largest_block <= SMALL_BLOCK:
+        simulator.settle_from_complete(theta)
+        probes.append(draw(0.0))
+    far = max(seen.squared_distances(drawn - centres)[kept].max() for drawn, kept in probes)
     usual = seen.squared_distances(free.centred)[on_face].max()
     return float(far) if far > 4 * usual + 50 else 0.0
 

@@ -148,10 +148,19 @@ class Reweighted:
         """From here to the maximum, in standard errors."""
         return self.distance_of(self.gradient)
 
-    @property
-    def offset(self) -> float:
-        """`distance` if the draws surround the observed statistics, and otherwise infinite."""
-        return self.distance if self.distance < 1 + 0.3 * np.sqrt(len(self.step)) else np.inf
+    def step_along(self, other: "Reweighted") -> Floats:
+        """The Newton step that leaves the odds of the `other` draws as they are."""
+        normal = other.gradient - self.gradient
+        towards = solve(self.information, normal)
+        return np.asarray(
+            self.newton_step - towards * (towards @ self.gradient) / (towards @ normal)
+        )
+
+    def overlaps(self, other: "Reweighted") -> bool:
+        """Whether a fair share of the `other` draws would pass for these, in every group."""
+        centres = self.chains[0][0][:, :1] - self.weighted[0].centred[:, :1]
+        near = self.squared_distances(other.chains[0][0] - centres) < 9 + 3 * len(self.step)
+        return bool(near.mean(axis=1).min() > 0.1)
 
     def distance_of(self, gradient: Floats) -> float:
         return float(np.sqrt(abs(gradient @ solve(self.information, gradient))))

@@ -61,10 +61,15 @@ class Simulator:
     def budget(self) -> float:
         return min(max(_BUDGET_SWEEPS * self.sweep_work, _LEAST_BUDGET), _MOST_BUDGET)
 
+    @property
+    def is_too_slow(self) -> bool:
+        """Whether the whole budget would buy too few independent draws to trust their errors."""
+        return self.time > max(self.budget / self.sweep_work / 400, 300)
+
     def draw(self, theta: Floats, independent_draws: float, tilt: float = 0.0) -> Sample | None:
         """About so many draws' worth at `theta`, or None if the chain explodes there."""
         sweeps = max(independent_draws * self.time, min(_SHORTEST_RUN / self.sweep_work, 1000))
-        sweeps = min(sweeps, max(self.budget / 10 / self.sweep_work, 30))
+        sweeps = min(sweeps, max(self.budget / 30 / self.sweep_work, 30))
         burn_in = math.ceil(min(3 * self.time, sweeps / 2)) + 2
         spacing, first_pull = max(int(min(self.time, sweeps / 30) / 3), 1), self.pull
         while True:
@@ -77,6 +82,12 @@ class Simulator:
                 self.pull = first_pull
                 return None
             self.pull = self.pull + 1 if self.pull < 10 else 2 * self.pull
+
+    def settle_from_complete(self, theta: Floats) -> None:
+        """Leave the chains where they come to rest when they start from complete graphs."""
+        theta = theta + self.pull * self.face
+        self.ensemble.scores(theta, (1, 1, 1), 30.0 * self.part.largest_block**2)
+        self.ensemble.scores(theta, (30 + math.ceil(10 * self.time), 1, 1))
 
     def extend(self, sample: Sample, sweeps: float) -> Sample | None:
         """`sample` with about so many more sweeps of the chains that drew it."""
