@@ -173,3 +173,13 @@ def test_an_infinite_offset_rules_ties_out(verb):
     assert est.coef["edges"] == pytest.approx(np.log(1 / 3))
     with pytest.raises(le.LocalErgmError, match="offset of -Inf"):
         fit(verb, model, APART)
+
+
+def test_an_estimate_with_an_unidentified_coefficient_can_be_simulated():
+    net = network(5, [(0, 1), (1, 2), (3, 4)], g=list("aaaab"))
+    model = le.ERGM("edges + nodematch('g', diff=TRUE)")
+    est = model.mle(net)
+    assert est.exists
+    assert np.isnan(est.coef["nodematch.g.b"])
+    ties = model.simulate(net, est.coef, draws=4000, seed=1).statistics["edges"]
+    assert ties.mean() == pytest.approx(3, abs=0.1)

@@ -52,7 +52,7 @@ class ErgmEstimate(Estimate):
     @property
     def coef(self) -> dict[str, float]:
         values = self._by_label(np.concatenate([part.values for part in self._parts]))
-        if self.exists:
+        if all(map(math.isfinite, values.values())):
             return values
         finite = self._by_label(np.concatenate([part.finite for part in self._parts]))
         return BoundaryCoefficients(values, finite)

@@ -12,7 +12,7 @@ from localergm.predict.scenarios import Floats
 
 
 class BoundaryCoefficients(dict[str, float]):
-    """Coefficients of which some are infinite, with `finite` ones that draw the same networks."""
+    """Coefficients, some infinite or NaN, with `finite` ones that draw the same networks."""
 
     def __init__(self, values: dict[str, float], finite: dict[str, float]) -> None:
         super().__init__(values)
