@@ -152,7 +152,7 @@ def _direction(ties: Ties, directed: bool | None, symmetrize: Symmetrize | None)
     if directed is None and ties.directed is None:
         raise LocalErgmError(
             "The data do not say whether ties have a direction. Give directed=True or "
-            "directed=False (on the command line, --directed or --undirected)."
+            "directed=False."
         )
     return bool(ties.directed if directed is None else directed)
 
