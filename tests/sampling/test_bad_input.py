@@ -127,3 +127,28 @@ def test_a_model_at_the_edge_gets_an_answer(model):
     assert all(array.shape[:2] == (4, 20) for array in post.draws.values())
     assert all(np.isfinite(array).all() for array in post.draws.values())
     assert model.name in repr(post)
+
+
+NONE_IN_A_CLASS = "edges + offset(nodematch('class'), coef=-Inf)"
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        le.ERGM(f"{NONE_IN_A_CLASS} + triangle"),
+        le.ERGM("edges + offset(degree(1), coef=-Inf)"),
+        le.ERGM("edges + offset(nodefactor('class'), coef=Inf)"),
+        le.LocalERGM("edges", "offset(edges, coef=-Inf)", blocks="class"),
+        le.LocalERGM(NONE_IN_A_CLASS, NONE_IN_A_CLASS, blocks=le.Dirichlet(2)),
+    ],
+    ids=repr,
+)
+def test_a_network_that_an_infinite_offset_rules_out_is_refused(model):
+    with pytest.raises(le.LocalErgmError, match="impossible under the model"):
+        fit(model, labelled(list("aabb")))
+
+
+def test_a_tie_that_is_forbidden_only_between_latent_blocks_joins_its_nodes():
+    model = le.LocalERGM("edges", NONE_IN_A_CLASS, blocks=le.Dirichlet(2))
+    z = fit(model, labelled(list("aabb")), warmup=100, seed=1).draws["z"]
+    assert (z[..., [0, 2]] == z[..., [1, 3]]).all()

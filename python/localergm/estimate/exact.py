@@ -13,6 +13,7 @@ from localergm import _core
 from localergm.errors import LocalErgmError, listing
 from localergm.estimate.part import Part, Solution, bounded_step, pressing
 from localergm.estimate.span import Flags, Floats, Span, solve
+from localergm.models.possible_ties import IMPOSSIBLE
 
 _MOST_STEPS = 300
 _ROUNDING = 1e-7
@@ -55,10 +56,7 @@ class Ascent:
         theta, decays = self.start, self.part.decays & self.movable
         value, gradient, information = self.choices.evaluate(theta, self.face)
         if value == -np.inf:
-            raise LocalErgmError(
-                "The network is impossible under the model: it has a tie that an offset of -Inf "
-                "forbids, or lacks one that an offset of Inf forces."
-            )
+            raise LocalErgmError(IMPOSSIBLE)
         reach, earlier_gain = np.sqrt(self.gram.diagonal().clip(0)), np.inf
         for count in range(_MOST_STEPS):
             free, step = self._step(theta, gradient, information)

@@ -17,7 +17,7 @@ from localergm.models.engine_priors import (
     allows_centring,
     concentration_prior,
 )
-from localergm.models.possible_ties import check_out_degrees, confine_to_blocks
+from localergm.models.possible_ties import check_offsets, check_out_degrees, confine_to_blocks
 from localergm.models.priors import Priors
 from localergm.network import Network
 
@@ -113,6 +113,8 @@ class BoundModel:
             raise LocalErgmError("A fit needs a network of at least two nodes.")
         if self.max_out_degree is not None:
             check_out_degrees(self.network, self.max_out_degree)
-        if self.between is not None or self.is_global:
-            return self
-        return replace(self, blocks=confine_to_blocks(self.network, self.blocks))
+        bound = self
+        if self.between is None and not self.is_global:
+            bound = replace(self, blocks=confine_to_blocks(self.network, self.blocks))
+        check_offsets(self.network, bound.blocks, self.within, self.between)
+        return bound

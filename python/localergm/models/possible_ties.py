@@ -4,10 +4,19 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
+from localergm import _core, limits
 from localergm.errors import LocalErgmError, listing
+from localergm.formula import Design
+from localergm.formula.builders import Spec
 from localergm.models.blocks import UNKNOWN, Blocks
 from localergm.network import Network
+
+IMPOSSIBLE = (
+    "The network is impossible under the model: it has a tie that an offset of -Inf forbids, or "
+    "lacks one that an offset of Inf forces."
+)
 
 
 def check_out_degrees(net: Network, most: int) -> None:
@@ -17,6 +26,44 @@ def check_out_degrees(net: Network, most: int) -> None:
             f"max_out_degree is {most}, but these nodes send more ties: "
             f"{listing(net.nodes['id'].gather(over))}."
         )
+
+
+def check_offsets(net: Network, blocks: Blocks, within: Design, between: Design | None) -> None:
+    """Refuse ties that an infinite offset rules out, wherever the unknown blocks may lie."""
+    inside, across = _infinite_offsets(within), _infinite_offsets(between)
+    if blocks.observed:
+        _require_possible(net, inside, blocks.labels, between=False)
+        _require_possible(net, across, blocks.labels, between=True)
+    else:
+        everywhere = [spec for spec in inside if any(_same(spec, other) for other in across)]
+        _require_possible(net, everywhere, np.zeros_like(blocks.labels), between=False)
+
+
+def _infinite_offsets(design: Design | None) -> list[Spec]:
+    specs = [] if design is None else design.specs
+    return [spec for spec in specs if np.isinf(spec.get("offset", 0)).any()]
+
+
+def _same(first: Spec, second: Spec) -> bool:
+    return all(np.array_equal(value, second.get(key, ())) for key, value in first.items())
+
+
+def _require_possible(
+    net: Network, offsets: list[Spec], labels: NDArray[np.int32], *, between: bool
+) -> None:
+    if not offsets:
+        return
+    compact = np.unique(labels, return_inverse=True)[1].astype(np.uint32)
+    choices = _core.Choices(
+        _core.Terms(offsets, net.n_nodes, net.directed),
+        _core.Observed(net.edge_index, net.missing_index, compact, 1),
+        between=between,
+        # A missing tie may take the value that satisfies a dyad-dependent offset.
+        conditional=not net.n_missing,
+        most_classes=limits.MAX_MATRIX_NODES,
+    )
+    if choices.evaluate(np.empty(0), np.empty(0))[0] == -np.inf:
+        raise LocalErgmError(IMPOSSIBLE)
 
 
 def confine_to_blocks(net: Network, blocks: Blocks) -> Blocks:
