@@ -77,8 +77,8 @@ follow the definition, and equal R's under `term.options=list(cache.sp=FALSE)`.
 
 `offset(nodematch('sex'), coef=1.5)` fixes a term's coefficient. `coef` is one number, or one for
 each statistic; `-Inf` forbids the ties that the term counts, and `Inf` forces them. The label is
-`offset(nodematch.sex)`. A fit refuses a network that infinite offsets rule out. `size_scaling="log"`
-does not multiply an offset.
+`offset(nodematch.sex)`. A fit refuses a network that infinite offsets rule out.
+`size_scaling="log"` does not multiply an offset.
 """
 
 
