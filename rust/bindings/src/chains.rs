@@ -1,16 +1,13 @@
-//! `_core.Chains`: the chains of a Bayesian fit.
+//! `_core.Chains`: the chains of a Bayesian fit of an ERGM.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use localergm_core::posterior::{Draws, Request, Run};
+use localergm_core::chains::Run;
+use localergm_core::posterior::{self, Draws, Report};
 use numpy::{Element, PyArray1, PyArrayMethods};
-use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyDict;
 
 use crate::problem::Problem;
-use crate::runtime::{raise, watched};
+use crate::runs;
 
 fn put<T: Element>(
     arrays: &Bound<'_, PyDict>,
@@ -22,7 +19,7 @@ fn put<T: Element>(
 }
 
 #[pyclass(frozen, module = "localergm._core")]
-pub struct Chains(Run);
+pub struct Chains(Run<posterior::Problem>);
 
 #[pymethods]
 impl Chains {
@@ -33,51 +30,32 @@ impl Chains {
         seed: u64,
         indices: Vec<u64>,
         warmup: usize,
-        states: Option<Vec<Bound<'_, PyBytes>>>,
+        states: Option<Vec<Vec<u8>>>,
     ) -> PyResult<Self> {
-        let mut run = Run::new(problem.0.clone(), seed, &indices, warmup);
-        if let Some(states) = states {
-            run.restore(&states.iter().map(|state| state.as_bytes()).collect::<Vec<_>>())
-                .map_err(raise)?;
-        }
-        Ok(Self(run))
+        runs::open(problem.0.clone(), seed, &indices, warmup, states).map(Self)
     }
 
-    /// An exception from `watch` lets the chains finish their iteration; Ctrl-C does not wait.
     fn advance(
         &self,
-        py: Python<'_>,
         draws: Vec<usize>,
         spacing: usize,
         threads: usize,
         max_work: f64,
-        watch: Py<PyAny>,
+        watch: &Bound<'_, PyAny>,
     ) -> PyResult<()> {
-        let (pause, reason) = (&AtomicBool::new(false), OnceLock::new());
-        let job = |stop: &AtomicBool| {
-            self.0.advance(&Request { draws: &draws, spacing, max_work, pause, stop })
-        };
-        watched(py, threads, job, |py| {
-            if reason.get().is_none()
-                && let Err(error) = watch.call0(py)
-            {
-                if error.is_instance_of::<PyKeyboardInterrupt>(py) {
-                    return Err(error);
-                }
-                reason.get_or_init(|| error);
-                pause.store(true, Ordering::Relaxed);
-            }
-            Ok(())
-        })?;
-        reason.into_inner().map_or(Ok(()), Err)
+        runs::advance(&self.0, &draws, spacing, threads, max_work, watch)
     }
 
     fn progress(&self) -> Vec<(usize, usize, f64)> {
-        self.0.progress().into_iter().map(|chain| (chain.warmed, chain.draws, chain.work)).collect()
+        runs::progress(&self.0)
+    }
+
+    fn states(&self, py: Python<'_>) -> Vec<Vec<u8>> {
+        py.detach(|| self.0.states())
     }
 
     fn take<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let (problem, model) = (&self.0.problem, &self.0.problem.model);
+        let (problem, model) = (&self.0.kernel, &self.0.kernel.model);
         let p = model.within.n_parameters;
         let labelled = if model.labels.contains(&None) { model.labels.len() } else { 0 };
         let convert = |draws: Draws| {
@@ -97,12 +75,9 @@ impl Chains {
         self.0.take().into_iter().map(convert).collect()
     }
 
-    fn states<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyBytes>> {
-        py.detach(|| self.0.states()).iter().map(|state| PyBytes::new(py, state)).collect()
-    }
-
     fn reports<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let convert = |report: localergm_core::posterior::Report| {
+        let convert = |report: Option<Report>| {
+            let report = report.unwrap_or(Report::UNSTARTED);
             let fields = PyDict::new(py);
             fields.set_item("auxiliary_mixed", report.auxiliary_mixed)?;
             fields.set_item("auxiliary_sweeps", report.auxiliary_sweeps)?;
@@ -110,6 +85,6 @@ impl Chains {
                 .set_item("acceptance", std::collections::BTreeMap::from_iter(report.acceptance))?;
             Ok(fields)
         };
-        py.detach(|| self.0.reports()).into_iter().map(convert).collect()
+        py.detach(|| self.0.inspect(Report::of)).into_iter().map(convert).collect()
     }
 }

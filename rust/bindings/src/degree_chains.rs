@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use localergm_core::degree::chains::Chains;
+use localergm_core::chains::Run;
 use localergm_core::degree::posterior::{Gaussian, Posterior};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::runtime::{raise, watched};
+use crate::runs;
 use crate::terms::flat;
 
 #[pyclass(frozen, module = "localergm._core")]
-pub struct DegreeChains(Chains);
+pub struct DegreeChains(Run<Posterior>);
 
 fn read_posterior(spec: &Bound<'_, PyAny>) -> PyResult<Posterior> {
     let priors: HashMap<String, (f64, f64)> = spec.getattr("priors")?.extract()?;
@@ -39,30 +39,30 @@ impl DegreeChains {
         warmup: usize,
         states: Option<Vec<Vec<u8>>>,
     ) -> PyResult<Self> {
-        let chains = Chains::new(read_posterior(spec)?, seed, &indices, warmup);
-        states.map_or(Ok(()), |states| chains.restore(&states)).map_err(raise)?;
-        Ok(Self(chains))
+        runs::open(read_posterior(spec)?.into(), seed, &indices, warmup, states).map(Self)
     }
 
     fn advance(
         &self,
-        py: Python<'_>,
         draws: Vec<usize>,
         spacing: usize,
         threads: usize,
         max_work: f64,
-        watch: Py<PyAny>,
+        watch: &Bound<'_, PyAny>,
     ) -> PyResult<()> {
-        let watch = |py: Python<'_>| watch.call0(py).map(drop);
-        watched(py, threads, |stop| self.0.advance(&draws, spacing, max_work, stop), watch)
+        runs::advance(&self.0, &draws, spacing, threads, max_work, watch)
     }
 
     fn progress(&self) -> Vec<(usize, usize, f64)> {
-        self.0.progress()
+        runs::progress(&self.0)
+    }
+
+    fn states(&self, py: Python<'_>) -> Vec<Vec<u8>> {
+        py.detach(|| self.0.states())
     }
 
     fn take<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let width = self.0.posterior.observed.len();
+        let width = self.0.kernel.observed.len();
         let convert = |draws: Vec<f64>| {
             let shape = [draws.len() / width, width];
             [("theta", PyArray1::from_vec(py, draws).reshape(shape)?)].into_py_dict(py)
@@ -70,12 +70,8 @@ impl DegreeChains {
         self.0.take().into_iter().map(convert).collect()
     }
 
-    fn states(&self) -> Vec<Vec<u8>> {
-        self.0.states()
-    }
-
     /// Slice sampling rejects nothing and needs no auxiliary chain, so there is nothing to report.
     fn reports<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyDict>> {
-        self.0.progress().iter().map(|_| PyDict::new(py)).collect()
+        self.0.clocks().iter().map(|_| PyDict::new(py)).collect()
     }
 }

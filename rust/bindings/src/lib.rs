@@ -11,6 +11,7 @@ mod predict;
 
 mod chains;
 mod problem;
+mod runs;
 mod runtime;
 mod terms;
 

@@ -6,9 +6,9 @@
 //! and receiver effects and no reciprocity, in which one arc of each dyad stands for the edge.
 
 pub mod boundary;
-pub mod chains;
 pub mod dyads;
 pub mod fit;
+mod kernel;
 pub mod moments;
 pub mod posterior;
 pub mod rewire;

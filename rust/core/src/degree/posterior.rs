@@ -57,7 +57,7 @@ impl Posterior {
     }
 
     /// Roughly the nanoseconds that an iteration takes.
-    pub fn work(&self) -> f64 {
+    pub fn update_work(&self) -> f64 {
         let (n, sets) = (self.n_nodes() as f64, self.effects.iter().flatten().count());
         n * (250.0 + 1.5 * n) * (sets + 2 * self.lines.len()) as f64
     }
@@ -67,7 +67,7 @@ impl Posterior {
         state.theta.len() == effects + 1 && state.widths.len() == effects + self.lines.len()
     }
 
-    pub fn start(&self, mut rng: Rng) -> State {
+    pub fn first_state(&self, mut rng: Rng) -> State {
         let (n, mut theta) = (self.n_nodes(), self.centre.clone());
         for side in (0..2).filter(|&side| self.effects[side].is_some()) {
             theta[side * n..][..n].iter_mut().for_each(|effect| *effect += 0.5 * normal(&mut rng));
@@ -83,7 +83,7 @@ impl Posterior {
     }
 
     /// Updates every parameter once. While `adapting`, the widths follow the sizes of the moves.
-    pub fn iterate(&self, state: &mut State, adapting: bool) -> Result<()> {
+    pub fn update(&self, state: &mut State, adapting: bool) -> Result<()> {
         let State { theta, widths, rng } = state;
         let mut step = |index: usize, log_ratio: &mut dyn FnMut(f64) -> f64| {
             let change = slice_move(rng, widths[index], log_ratio);

@@ -14,8 +14,6 @@ use super::worker::{Account, Context, Worker};
 use crate::graph::{Adjacency, Graph, WORD, n_dyads};
 use crate::random::{stream, uniform};
 
-/// Iterations at the start in which the blocks stay put, while their coefficients settle.
-const SETTLING: usize = 20;
 /// The work given to moves that regroup nodes, as a share of the other work.
 const REGROUP_SHARE: f64 = 0.7;
 
@@ -49,13 +47,6 @@ impl Chain {
             .collect();
         chain.state.work = work;
         chain
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            state: self.state.clone(),
-            thetas: self.blocks.iter().map(|block| block.theta().clone()).collect(),
-        }
     }
 
     pub fn sizes(&self) -> Vec<usize> {
@@ -140,10 +131,8 @@ impl Chain {
 
     /// One iteration. The first moves integrate the block probabilities out, so those are drawn
     /// again before any move that uses them.
-    pub fn iterate(&mut self, context: Context<'_>) {
-        let problem = context.problem;
-        let moving = !problem.free.is_empty()
-            && (!context.warming || self.state.warmed >= SETTLING.min(self.state.warmup_left));
+    pub fn iterate(&mut self, context: Context<'_>, move_nodes: bool) {
+        let moving = move_nodes && !context.problem.free.is_empty();
         if moving {
             self.regroup_several(context);
         }

@@ -7,6 +7,7 @@ mod between;
 mod block;
 mod chain;
 mod gaussian;
+mod kernel;
 mod moves;
 mod partition_prior;
 mod priors;
@@ -14,18 +15,17 @@ mod problem;
 mod quadratic;
 mod record;
 mod row;
-mod run;
 mod start;
 mod state;
 mod table;
 mod tuning;
 mod worker;
 
+pub use kernel::Report;
 pub use partition_prior::PartitionPrior;
 pub use priors::{Concentration, PrecisionPrior, Priors, VectorPrior};
 pub use problem::{Model, Problem};
 pub use record::Draws;
-pub use run::{Progress, Report, Request, Run};
 
 #[cfg(test)]
 mod tests;

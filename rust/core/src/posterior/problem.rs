@@ -8,7 +8,7 @@ use super::priors::Priors;
 use super::table::{LARGEST, Table};
 use crate::dyadic::Composition;
 use crate::error::{Result, require};
-use crate::graph::{Graph, Tie};
+use crate::graph::{Graph, Tie, WORD};
 use crate::numeric::Vector;
 use crate::terms::{Energy, Terms};
 
@@ -98,7 +98,7 @@ impl Problem {
     }
 
     /// Builds the table of normalizers, unless it is there. Returns false if stopped first.
-    pub(super) fn prepare(&self, stop: &AtomicBool) -> bool {
+    pub(super) fn build_table(&self, stop: &AtomicBool) -> bool {
         if self.table.get().is_none() {
             let mut sizes = vec![0; self.model.n_blocks];
             self.model.labels.iter().for_each(|label| sizes[label.unwrap_or(0) as usize] += 1);
@@ -116,7 +116,7 @@ impl Problem {
     }
 
     pub(super) fn table(&self) -> &Table {
-        self.table.get().expect("chains run only after `prepare`")
+        self.table.get().expect("chains run only after `build_table`")
     }
 
     /// Whether the normalizer of a block of `size` nodes is known without auxiliary draws, at
@@ -141,7 +141,15 @@ impl Problem {
     /// number of parameters.
     pub fn default_warmup(&self) -> usize {
         let parameters = self.within().n_parameters.max(self.model.priors.between.dimension());
-        let settling = if self.free.is_empty() { 200 } else { 400 };
+        // Missing ties and blocks that are too large to anneal make each iteration do less.
+        let easy = self.free.is_empty() && self.missing.is_empty() && self.nodes.len() <= WORD;
+        let settling = if easy {
+            200
+        } else if self.free.is_empty() {
+            600
+        } else {
+            400
+        };
         settling + (10 * parameters * parameters).min(5000)
     }
 

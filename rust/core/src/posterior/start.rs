@@ -120,7 +120,7 @@ fn between_guess(problem: &Problem, network: &Graph, labels: &[u32]) -> Gaussian
 }
 
 impl Chain {
-    pub fn start(problem: &Problem, warmup: usize, stop: &AtomicBool, mut rng: Rng) -> Self {
+    pub fn start(problem: &Problem, stop: &AtomicBool, mut rng: Rng) -> Self {
         let (model, dimension) = (&problem.model, problem.within().n_parameters);
         let network =
             Graph::from_ties(problem.nodes.len(), problem.within().directed, &problem.ties);
@@ -128,7 +128,7 @@ impl Chain {
         let between = between_guess(problem, &network, &labels);
         let tuning =
             Tuning::new(problem, model.priors.mean.quadratic().normalized(), between.clone());
-        let mut state = State { warmup_left: warmup, ..State::new(problem, labels, tuning, rng) };
+        let mut state = State::new(problem, labels, tuning, rng);
         state.between = model.priors.between.nearest(&between.draw(&mut state.rng));
         if let Concentration::Gamma { .. } = model.priors.concentration {
             state.concentration *= (0.5 * normal(&mut state.rng)).exp();

@@ -6,7 +6,7 @@ use crate::numeric::{dot, largest};
 use crate::random::Rng;
 
 /// A run is long enough to trust once it spans this many autocorrelation times.
-const SPANS: f64 = 16.0;
+const SPANS: f64 = 24.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Mixing {

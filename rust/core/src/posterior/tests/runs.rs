@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use super::exact::Exact;
 use super::{Case, cases};
+use crate::chains::{Request, Run};
 use crate::graph::Graph;
 use crate::posterior::chain::Chain;
-use crate::posterior::{Draws, Problem, Request, Run};
+use crate::posterior::{Draws, Problem};
 use crate::random::stream;
 use crate::simulate::autocorrelation_time;
 
@@ -21,8 +22,8 @@ fn problem(case: &Case) -> Arc<Problem> {
     Arc::new(case.problem(&ties))
 }
 
-fn advance(run: &Run, draws: usize) -> Vec<Draws> {
-    let (never, draws) = (&AtomicBool::new(false), vec![draws; run.progress().len()]);
+fn advance(run: &Run<Problem>, draws: usize) -> Vec<Draws> {
+    let (never, draws) = (&AtomicBool::new(false), vec![draws; run.clocks().len()]);
     run.advance(&Request {
         draws: &draws,
         spacing: 1,
@@ -108,7 +109,7 @@ fn draws_depend_on_neither_threads_nor_restarts() {
         let first = new_run();
         let mut pieces = pool(3).install(|| advance(&first, 40));
         let mut second = new_run();
-        second.restore(&first.states().iter().map(Vec::as_slice).collect::<Vec<_>>()).unwrap();
+        second.restore(&first.states()).unwrap();
         pieces.iter_mut().zip(advance(&second, 60)).for_each(|(piece, rest)| piece.append(rest));
         assert!(whole == pieces, "{}", case.name);
         assert!(whole[0] != whole[1], "{}", case.name);

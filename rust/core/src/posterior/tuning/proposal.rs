@@ -103,8 +103,14 @@ impl Adaptive {
         }
     }
 
+    /// How far the chain's own moments count: as far as they hold independent draws.
+    fn trust(&self) -> f64 {
+        let (draws, dimension) = (self.travelled / 6.0, self.mean.len() as f64);
+        draws * draws / (draws * draws + dimension * dimension)
+    }
+
     pub fn propose(&self, x: &[f64], rng: &mut Rng) -> Proposal {
-        let kind = usize::from(uniform(rng) < if self.travelled < 5.0 { 0.5 } else { 0.1 });
+        let kind = usize::from(uniform(rng) < 0.5 - 0.45 * self.trust());
         let (value, log_hastings) = match kind {
             0 => autoregressive(&self.fit, x, self.steps[0].size, rng),
             _ => (random_walk(&self.fit, x, self.steps[1].size, rng), 0.0),
@@ -127,9 +133,7 @@ impl Adaptive {
         self.absorb(x, gain * (1.0 - acceptance));
         self.absorb(&proposal.value, gain * acceptance);
         if self.seen.is_multiple_of(10) {
-            // The chain's own covariance counts as far as it holds independent draws.
-            let draws = self.travelled / 6.0;
-            let trust = draws * draws / (draws * draws + dimension * dimension);
+            let trust = self.trust();
             let scale = self.covariance.component_div(&self.first_covariance).trace() / dimension;
             let blend = &self.covariance * trust
                 + &self.first_covariance * ((1.0 - trust) * scale.clamp(1e-3, 1e3));

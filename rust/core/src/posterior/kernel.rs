@@ -1,0 +1,93 @@
+//! A `Problem` as a sampler that `chains::Run` can advance.
+
+use std::sync::atomic::AtomicBool;
+
+use super::chain::Chain;
+use super::problem::Problem;
+use super::record::Draws;
+use super::state::Snapshot;
+use super::tuning::Step;
+use super::worker::Context;
+use crate::chains::{Kernel, Setting};
+use crate::error::Result;
+use crate::random::Rng;
+
+/// Iterations at the start in which the blocks stay put, while their coefficients settle.
+const SETTLING: usize = 20;
+
+impl Kernel for Problem {
+    type Chain = Chain;
+    type Snapshot = Snapshot;
+    type Draws = Draws;
+
+    fn prepare(&self, stop: &AtomicBool) -> bool {
+        self.build_table(stop)
+    }
+
+    fn start(&self, rng: Rng, stop: &AtomicBool) -> Chain {
+        Chain::start(self, stop, rng)
+    }
+
+    fn snapshot(chain: &Chain) -> Snapshot {
+        let thetas = chain.blocks.iter().map(|block| block.theta().clone()).collect();
+        Snapshot { state: chain.state.clone(), thetas }
+    }
+
+    fn resume(&self, snapshot: Snapshot) -> Option<Chain> {
+        snapshot.fits(self).then(|| Chain::new(self, snapshot))
+    }
+
+    fn iterate(
+        &self,
+        chain: &mut Chain,
+        Setting { clock, stop, parallel }: Setting<'_>,
+    ) -> Result<()> {
+        let settled = clock.warmed >= SETTLING.min(clock.warmup_left);
+        chain.iterate(
+            Context { problem: self, stop, warming: clock.warmup_left > 0, parallel },
+            settled,
+        );
+        Ok(())
+    }
+
+    fn work(chain: &Chain) -> f64 {
+        chain.state.work
+    }
+
+    fn record(&self, chain: &Chain, draws: &mut Draws) {
+        draws.push(self, chain);
+    }
+
+    fn append(draws: &mut Draws, later: Draws) {
+        draws.append(later);
+    }
+}
+
+pub struct Report {
+    /// Whether the auxiliary chains were as long as their measured mixing asked.
+    pub auxiliary_mixed: bool,
+    pub auxiliary_sweeps: usize,
+    pub acceptance: Vec<(&'static str, f64)>,
+}
+
+impl Report {
+    pub const UNSTARTED: Self =
+        Self { auxiliary_mixed: true, auxiliary_sweeps: 0, acceptance: Vec::new() };
+
+    pub fn of(chain: &Chain) -> Self {
+        let (state, tuning) = (&chain.state, &chain.state.tuning);
+        let share = |[accepted, tried]: [f64; 2]| (tried > 0.0).then(|| accepted / tried);
+        let rates = [
+            ("within", Step::rate(&tuning.block_steps)),
+            ("mean", Step::rate(&tuning.mean.steps)),
+            ("between", Step::rate(&tuning.between.steps)),
+            ("membership", share(state.memberships)),
+            ("regroup", share(state.regroups)),
+        ];
+        Self {
+            auxiliary_mixed: tuning.lengths.suffice(),
+            auxiliary_sweeps: tuning.lengths.longest_used(),
+            acceptance: rates.into_iter().filter_map(|(name, rate)| Some((name, rate?))).collect(),
+        }
+    }
+}
