@@ -70,6 +70,10 @@ impl Members {
         Self { starts, items }
     }
 
+    pub fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
     pub fn blocks(&self) -> impl Iterator<Item = &[usize]> {
         self.starts.windows(2).map(|run| &self.items[run[0]..run[1]])
     }

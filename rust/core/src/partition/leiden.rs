@@ -50,7 +50,7 @@ fn visiting_order(graph: &Graph, rng: &mut Rng) -> Vec<usize> {
 }
 
 /// Moves each item to its best block, and revisits the neighbours that it leaves outside.
-fn move_items(graph: &Graph, labels: Vec<u32>, rules: Rules, rng: &mut Rng) -> Vec<u32> {
+pub fn move_items(graph: &Graph, labels: Vec<u32>, rules: Rules, rng: &mut Rng) -> Vec<u32> {
     let mut blocks = Assignment::new(graph, labels);
     let mut queue = VecDeque::from(visiting_order(graph, rng));
     // Pinned items count as waiting for ever.

@@ -5,11 +5,13 @@
 
 mod activity;
 mod assignment;
+mod exposure;
 mod graph;
 mod leiden;
 mod merge;
 mod model;
-mod rate;
+mod pairs;
+mod rescale;
 mod search;
 
 #[cfg(test)]
@@ -102,20 +104,23 @@ pub fn best_blocks(data: &Data, count: Count, seed: u64, stop: &AtomicBool) -> R
     let (even, uneven) = rayon::join(|| starts(0), || starts(1));
     let starts = [&even[0], &uneven[0], &even[1], &uneven[1]];
     let size = data.n_nodes + data.edges.len() + data.missing.len();
-    let run = |index: usize| {
-        let rng = &mut stream(seed, 1 + index as u64);
-        let found = search.explore(starts[index % starts.len()], rng);
-        search.coarsen(search.polish(found, rng), rng)
+    let explore = |index: usize| {
+        let mut rng = stream(seed, 1 + index as u64);
+        (search.explore(starts[index % starts.len()], &mut rng), rng)
     };
     let n_starts = (WORK_FOR_STARTS / size).clamp(2, 16);
-    let mut candidates: Vec<Candidate> = (0..n_starts).into_par_iter().map(run).collect();
+    let mut found: Vec<_> = (0..n_starts).into_par_iter().map(explore).collect();
+    found.sort_by(|a, b| b.0.model.score.total_cmp(&a.0.model.score));
+    found.truncate(n_starts.div_ceil(3));
+    let finish = |(found, mut rng)| search.finish(found, &mut rng);
+    let mut candidates: Vec<_> = found.into_par_iter().map(finish).collect();
     if fewest == 1 {
         candidates.push(search.assess(vec![0; data.n_nodes]));
     }
     if search.stopped() {
         return Err(Error::Interrupted);
     }
-    let best = candidates.into_iter().max_by(|a, b| a.score.total_cmp(&b.score));
+    let best = candidates.into_iter().reduce(Candidate::or_better);
     let Candidate { mut labels, count, .. } = best.expect("there are starts");
     let mut names = graph::singletons(count);
     for (&label, &block) in labels.iter().zip(data.observed).filter(|(_, block)| **block >= 0) {

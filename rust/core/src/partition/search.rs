@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Data;
 use super::activity::Activity;
-use super::graph::{compact, singletons};
+use super::graph::{Members, compact, singletons};
 use super::leiden::{Rules, leiden};
 use super::merge::merge_down;
 use super::model::{Model, block_reward};
@@ -15,6 +15,8 @@ const MOST_ROUNDS: usize = 10;
 const LEAST_GAIN: f64 = 0.01;
 /// Blocks are found afresh while the resolution changes by more than this factor.
 const SETTLED: f64 = 1.3;
+/// How many merges in a row may lower the score before merging stops.
+const PATIENCE: usize = 4;
 
 pub struct Search<'a> {
     pub data: &'a Data<'a>,
@@ -24,23 +26,28 @@ pub struct Search<'a> {
     pub stop: &'a AtomicBool,
 }
 
+#[derive(Clone)]
 pub struct Candidate<'a> {
     pub labels: Vec<u32>,
     pub count: usize,
     pub model: Model<'a>,
-    pub score: f64,
+}
+
+impl Candidate<'_> {
+    pub fn or_better(self, other: Self) -> Self {
+        if other.model.score > self.model.score { other } else { self }
+    }
 }
 
 impl<'a> Search<'a> {
     /// Fits the model with even and with uneven degrees, and keeps the more probable.
     pub fn assess(&self, mut labels: Vec<u32>) -> Candidate<'a> {
         let count = compact(&mut labels);
-        let [even, uneven] = self
-            .activities
-            .each_ref()
-            .map(|activity| Model::fit(self.data, activity, &labels, count));
-        let (model, score) = if even.1 >= uneven.1 { even } else { uneven };
-        Candidate { labels, count, model, score }
+        let members = Members::new(&labels, count);
+        let fit = |activity| Model::fit(self.data, activity, &labels, &members);
+        let [even, uneven] = self.activities.each_ref().map(fit);
+        let model = if even.score >= uneven.score { even } else { uneven };
+        Candidate { labels, count, model }
     }
 
     /// Blocks found from nothing, with the cost of a pair multiplied by `resolution`.
@@ -64,8 +71,19 @@ impl<'a> Search<'a> {
             }
             resolution = best.model.resolution();
             let next = self.assess(self.fresh(&best.model, 1.0, rng));
-            if next.score > best.score {
-                best = next;
+            best = best.or_better(next);
+        }
+        best
+    }
+
+    /// Applies every kind of step until they gain little.
+    pub fn finish(&self, mut best: Candidate<'a>, rng: &mut Rng) -> Candidate<'a> {
+        for _ in 0..MOST_ROUNDS {
+            best = self.coarsen(self.polish(best, rng), rng);
+            let before = best.model.score;
+            best = self.rescale(best, rng);
+            if best.model.score - before < LEAST_GAIN * self.data.n_nodes as f64 {
+                break;
             }
         }
         best
@@ -80,10 +98,8 @@ impl<'a> Search<'a> {
             let reward = block_reward(self.data.n_nodes, best.count);
             let next =
                 self.assess(self.improve(&best.model, 1.0, best.labels.clone(), reward, rng));
-            let gain = next.score - best.score;
-            if gain > 0.0 {
-                best = next;
-            }
+            let gain = next.model.score - best.model.score;
+            best = best.or_better(next);
             if gain < LEAST_GAIN * self.data.n_nodes as f64 {
                 break;
             }
@@ -93,23 +109,25 @@ impl<'a> Search<'a> {
 
     /// Merges blocks while that makes the partition more probable, in steps that grow with
     /// success. The likelihood alone would keep blocks that only fit noise.
-    pub fn coarsen(&self, mut best: Candidate<'a>, rng: &mut Rng) -> Candidate<'a> {
-        let mut step = 0;
-        while best.count > self.fewest && !self.stopped() {
-            let least_step = best.count.div_ceil(50);
-            step = step.min(best.count / 2).max(least_step);
-            let count = (best.count - step).max(self.fewest);
-            let (graph, mut labels) = (best.model.graph(1.0), best.labels.clone());
-            merge_down(&graph, &mut labels, best.count, count);
+    fn coarsen(&self, mut best: Candidate<'a>, rng: &mut Rng) -> Candidate<'a> {
+        let (mut step, mut misses) = (0, 0);
+        let mut last = best.clone();
+        while last.count > self.fewest && misses < PATIENCE && !self.stopped() {
+            let least_step = last.count.div_ceil(50);
+            step = step.min(last.count / 2).max(least_step);
+            let count = (last.count - step).max(self.fewest);
+            let graph = last.model.graph(1.0);
+            merge_down(&graph, &mut last.labels, last.count, count);
             let reward = block_reward(self.data.n_nodes, count);
-            leiden(&graph, &mut labels, Rules { fewest: self.fewest, most: count, reward }, rng);
-            let next = self.assess(labels);
-            if next.score > best.score {
-                (best, step) = (next, 2 * step);
+            let rules = Rules { fewest: self.fewest, most: count, reward };
+            leiden(&graph, &mut last.labels, rules, rng);
+            last = self.assess(last.labels);
+            if last.model.score > best.model.score {
+                (best, step, misses) = (last.clone(), 2 * step, 0);
             } else if step > least_step {
-                step /= 4;
+                (last, step) = (best.clone(), step / 4);
             } else {
-                break;
+                misses += step;
             }
         }
         best
