@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing, suggestion
-from localergm.limits import MAX_BLOCKS
+from localergm.limits import MAX_BLOCKS, MAX_BLOCKS_BEYOND_NODES, check_limit
 from localergm.network import Network
 from localergm.settings import whole_number
 from localergm.storage import storable
@@ -76,10 +76,12 @@ class Blocks:
                     f"The columns are {listing(net.nodes.columns)}."
                 )
             return cls.from_labels(net.nodes[blocks])
+        given = isinstance(blocks, Dirichlet)
+        count = blocks.n_blocks if isinstance(blocks, Dirichlet) else blocks.bound(net.n_nodes)
+        most = max(net.n_nodes, MAX_BLOCKS_BEYOND_NODES)
+        check_limit(f"blocks for {net.n_nodes:,} nodes", count, most)
         unknown = np.full(net.n_nodes, UNKNOWN, dtype=np.int32)
-        if isinstance(blocks, Dirichlet):
-            return cls(unknown, blocks.n_blocks)
-        return cls(unknown, blocks.bound(net.n_nodes), "stick_breaking")
+        return cls(unknown, count, "dirichlet" if given else "stick_breaking")
 
     @classmethod
     def single(cls, n_nodes: int) -> Blocks:

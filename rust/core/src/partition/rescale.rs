@@ -12,8 +12,9 @@ use super::model::{block_reward, log_count_prior};
 use super::search::{Candidate, Search};
 use crate::random::Rng;
 
-const SPLITTING: [f64; 4] = [2.0, 4.0, 8.0, 16.0];
-const MERGING: [f64; 3] = [0.5, 0.25, 0.125];
+/// The resolution goes up and down by these factors, at most so many times.
+const FACTORS: [f64; 2] = [2.0, 0.5];
+const MOST_STEPS: i32 = 5;
 
 impl<'a> Search<'a> {
     pub fn rescale(&self, best: Candidate<'a>, rng: &mut Rng) -> Candidate<'a> {
@@ -21,13 +22,17 @@ impl<'a> Search<'a> {
             return best;
         }
         let mut found = best.clone();
-        for resolution in SPLITTING.into_iter().chain(MERGING) {
-            if self.stopped() {
-                return best;
-            }
-            let labels = self.propose(&found, resolution, rng);
-            if labels != found.labels {
+        for factor in FACTORS {
+            for power in 1..=MOST_STEPS {
+                if self.stopped() {
+                    return best;
+                }
+                let before = found.model.score;
+                let labels = self.propose(&found, factor.powi(power), rng);
                 found = found.or_better(self.assess(labels));
+                if power > 1 && self.is_slight(found.model.score - before) {
+                    break;
+                }
             }
         }
         if found.count < self.fewest {

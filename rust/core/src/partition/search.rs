@@ -15,6 +15,8 @@ const MOST_ROUNDS: usize = 10;
 const LEAST_GAIN: f64 = 0.01;
 /// Blocks are found afresh while the resolution changes by more than this factor.
 const SETTLED: f64 = 1.3;
+/// The log of the ratio of the block count to the mean size, above which blocks count as small.
+const SMALL_BLOCKS: f64 = 4.0;
 /// How many merges in a row may lower the score before merging stops.
 const PATIENCE: usize = 4;
 
@@ -66,7 +68,9 @@ impl<'a> Search<'a> {
         let mut best = self.assess(self.fresh(start, 1.0, rng));
         for _ in 0..MOST_ROUNDS {
             let change = best.model.resolution() / resolution;
-            if best.count == 1 || change.max(1.0 / change) < SETTLED || self.stopped() {
+            // Blocks that are many and small can be reshaped in place, which is quicker.
+            let small = block_reward(self.data.n_nodes, best.count) > SMALL_BLOCKS;
+            if best.count == 1 || small || change.max(1.0 / change) < SETTLED || self.stopped() {
                 break;
             }
             resolution = best.model.resolution();
@@ -82,7 +86,7 @@ impl<'a> Search<'a> {
             best = self.coarsen(self.polish(best, rng), rng);
             let before = best.model.score;
             best = self.rescale(best, rng);
-            if best.model.score - before < LEAST_GAIN * self.data.n_nodes as f64 {
+            if self.is_slight(best.model.score - before) {
                 break;
             }
         }
@@ -100,7 +104,7 @@ impl<'a> Search<'a> {
                 self.assess(self.improve(&best.model, 1.0, best.labels.clone(), reward, rng));
             let gain = next.model.score - best.model.score;
             best = best.or_better(next);
-            if gain < LEAST_GAIN * self.data.n_nodes as f64 {
+            if self.is_slight(gain) {
                 break;
             }
         }
@@ -171,6 +175,10 @@ impl<'a> Search<'a> {
         merge_down(&graph, &mut labels, count, self.most);
         leiden(&graph, &mut labels, Rules { fewest: self.fewest, most: self.most, reward }, rng);
         labels
+    }
+
+    pub fn is_slight(&self, gain: f64) -> bool {
+        gain < LEAST_GAIN * self.data.n_nodes as f64
     }
 
     pub fn stopped(&self) -> bool {
