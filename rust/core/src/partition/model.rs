@@ -18,9 +18,9 @@ const LEAST_CONTRAST: f64 = 1.2;
 
 #[derive(Clone)]
 pub struct Model<'a> {
-    exposure: Exposure<'a>,
-    within: f64,
-    between: f64,
+    pub exposure: Exposure<'a>,
+    pub within: f64,
+    pub between: f64,
     /// The log-probability of the ties and of the partition that the model was fitted to.
     pub score: f64,
     /// That score gives each block a rate of its own, which was the more probable.
@@ -95,10 +95,15 @@ impl<'a> Model<'a> {
     pub fn graph(&self, resolution: f64) -> Graph {
         let Data { n_nodes, directed, edges, missing, n_kinds, observed, .. } = *self.exposure.data;
         let cost = resolution * (self.within - self.between);
-        let tied = edges
-            .iter()
-            .map(|pair| self.exposure.of(pair))
-            .map(|exposure| log_odds(self.within * exposure) - log_odds(self.between * exposure));
+        // With even degrees most ties have the exposure of the one before.
+        let mut last = (0.0, 0.0);
+        let tied = edges.iter().map(|pair| self.exposure.of(pair)).map(|exposure| {
+            if exposure != last.0 {
+                let weight = log_odds(self.within * exposure) - log_odds(self.between * exposure);
+                last = (exposure, weight);
+            }
+            last.1
+        });
         // A missing pair gets back the cost that all pairs pay.
         let unseen = missing.iter().map(|pair| cost * self.exposure.of(pair));
         let links = Rows::symmetric(n_nodes, edges.iter().chain(missing), tied.chain(unseen));
