@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from localergm.errors import LocalErgmError
@@ -116,6 +117,7 @@ class LocalERGM(Model):
 
     def _estimate(self, net: Network, method: "Method", seed: int, threads: int) -> "ErgmEstimate":
         from localergm.estimate.fit import fit
+        from localergm.estimate.two_step import find_blocks
 
         if self.pooling != "complete":
             raise LocalErgmError(
@@ -123,9 +125,8 @@ class LocalERGM(Model):
                 "pooling='complete'. For a set in each block, use sample."
             )
         bound = self.bind(net).for_fitting()
-        if not bound.blocks.observed:
-            raise LocalErgmError(f"{method} needs the block of every node.")
-        return fit(self, bound, method, seed, threads)
+        blocks, notes = find_blocks(bound, seed, threads)
+        return fit(self, replace(bound, blocks=blocks), method, seed, threads, notes)
 
     def sweep(
         self,
