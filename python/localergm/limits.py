@@ -13,6 +13,7 @@ MAX_DEGREE_CLASSES = 50_000  # Distinct degrees, or pairs of out- and in-degree,
 MAX_DEGREE_SAMPLE_NODES = 10_000  # For the posterior of a degree model.
 MAX_LOGLINEAR_NODES = 3_000
 MAX_BLOCKS = 2_500_000
+MAX_SAMPLED_BLOCKS = 30_000  # The draws of a node's block are 16-bit.
 MAX_BLOCKS_BEYOND_NODES = 10_000  # Latent blocks, where they outnumber the nodes.
 MAX_NODE_KINDS = 64  # Combinations of covariate levels that the search for blocks adjusts for.
 MAX_FORMULA_LENGTH = 10_000  # Characters.

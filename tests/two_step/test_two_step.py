@@ -179,5 +179,7 @@ def test_impossible_requests_are_refused():
         model(le.Dirichlet(19)).mple(net)
     with pytest.raises(le.LocalErgmError, match="Too many blocks for 18 nodes"):
         model(le.StickBreaking(1_000_000)).mple(net)
+    with pytest.raises(le.LocalErgmError, match="Too many blocks to sample"):
+        model(le.Dirichlet(40_000)).sample(le.Network.empty(40_000, directed=False))
     with pytest.raises(le.LocalErgmError, match="pooling='complete'"):
         le.LocalERGM("edges").mple(net)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 

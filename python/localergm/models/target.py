@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from localergm.limits import MAX_SAMPLED_BLOCKS, check_limit
 from localergm.models.blocks import Blocks
 from localergm.models.bound import BoundModel
 from localergm.models.chains import ErgmChains
@@ -36,7 +37,9 @@ class ErgmTarget(Target):
 
     @cached_property
     def bound(self) -> BoundModel:
-        return self.model.bind(self.network).for_fitting()
+        bound = self.model.bind(self.network)
+        check_limit("blocks to sample", bound.blocks.n_blocks, MAX_SAMPLED_BLOCKS)
+        return bound.for_fitting()
 
     @cached_property
     def factory(self) -> ErgmChains:
