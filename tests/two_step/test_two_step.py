@@ -58,6 +58,7 @@ def test_the_second_step_is_the_fit_given_the_blocks(method, blocks):
     assert est.coef == given.coef
     assert est.stderr == given.stderr
     assert "conditional on the blocks" in repr(est)
+    assert "small blocks" in repr(est)
     assert "conditional on the blocks" not in repr(given)
 
 
@@ -119,6 +120,7 @@ def test_a_covariate_that_the_search_cannot_use_is_reported():
     net = drawn(np.where(same(truth), 0.3, 0.02), age=np.linspace(20, 60, 200))
     est = model(within="edges + absdiff('age')").mple(net, seed=1)
     assert "could not adjust" in repr(est)
+    assert "small blocks" not in repr(est)
     assert adjusted_rand_index(est.memberships()["block"], truth) == 1
 
 

@@ -19,6 +19,8 @@ Labels = NDArray[np.integer]
 # nodes more active than others, which the correction for degrees covers.
 _ATTRIBUTE = {"match": "codes", "mix": "codes", "absdiff": "values"}
 
+_SMALL_BLOCK = 12  # Nodes.
+
 _IGNORED = (
     "The search for blocks could not adjust for every covariate, so the blocks may reflect them. "
     f"It adjusts for node attributes with up to {MAX_NODE_KINDS} combinations of levels, and not "
@@ -120,6 +122,11 @@ def _describe(known: Blocks, found: Blocks) -> list[str]:
         "errors are conditional on the blocks: they leave out the uncertainty about them, and "
         "the bias of choosing dense ones. Use sample to include both."
     ]
+    if known.latent and count > 1 and np.median(sizes[found.labels]) <= _SMALL_BLOCK:
+        notes.append(
+            "Most nodes are in small blocks, where that bias can be large: the coefficient of "
+            "edges within blocks tends to be too high, and those of triangle-like terms too low."
+        )
     if known.partition == "dirichlet" and count < known.n_blocks:
         notes.append(
             f"With between=None a block is made of whole components, so {known.n_blocks:,} "
