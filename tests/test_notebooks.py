@@ -23,3 +23,6 @@ def test_notebook_runs(path, tmp_path):
     else:
         client.skip_cells_with_tag = "needs-bali"
     client.execute()
+    for cell in notebook.cells:
+        if "plt.subplots" in cell.source and cell.execution_count:
+            assert any("image/png" in output.get("data", {}) for output in cell.outputs)

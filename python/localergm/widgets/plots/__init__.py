@@ -29,6 +29,9 @@ def plot(page: Page, view: str | None, options: dict[str, Any]) -> Figure:
         raise LocalErgmError(" ".join(["This result has nothing to plot.", *page.notices]))
     paint, parts = painters[known[0] if view is None else chosen("view", [view], known)[0]]
     chosen("option", list(options), inspect.getfullargspec(paint).kwonlyargs)
+    # Before the context: starting a notebook's backend sets options that leaving it would undo,
+    # and the user's own figures would no longer show.
+    plt.switch_backend(plt.get_backend())
     with plt.rc_context(STYLE):
         figure = paint(*parts, **options)
         if page.notices:
