@@ -41,14 +41,38 @@ impl Chain {
         if model.n_blocks == 1 && matches!(model.priors.concentration, Concentration::Fixed(_)) {
             return;
         }
-        if model.partition == StickBreaking && context.problem.is_latent() {
+        let ordered = model.partition == StickBreaking && context.problem.is_latent();
+        if ordered {
             self.redraw_order(context);
             self.swap_labels();
         }
         self.update_concentration(context);
         self.state.pi =
             model.partition.draw(self.state.concentration, &self.sizes(), &mut self.state.rng);
-        self.state.work += 1000.0 + 150.0 * model.n_blocks as f64;
+        if ordered {
+            self.swap_distant_labels();
+        }
+        self.state.work += 1000.0 + 250.0 * model.n_blocks as f64;
+    }
+
+    /// Tries swaps of labels about the concentration apart, while the probabilities stay in place
+    /// (Papaspiliopoulos and Roberts 2008). They carry labels far where the truncation binds too
+    /// hard for a whole new order.
+    pub(in crate::posterior) fn swap_distant_labels(&mut self) {
+        let (mut sizes, state) = (self.sizes(), &mut self.state);
+        let log_pi: Vec<f64> = state.pi.iter().map(|share| share.ln()).collect();
+        let mut order: Vec<usize> = (0..sizes.len()).collect();
+        for first in (0..2).flat_map(|_| 0..log_pi.len()) {
+            let distance = (exponential(&mut state.rng) * state.concentration / 2.0) as usize;
+            let Some(&other) = log_pi[first + 1..].get(distance) else { continue };
+            let second = first + 1 + distance;
+            let moved = sizes[second] as f64 - sizes[first] as f64;
+            if moved != 0.0 && accept(&mut state.rng, moved * (log_pi[first] - other)) {
+                sizes.swap(first, second);
+                order.swap(first, second);
+            }
+        }
+        self.reorder(&order);
     }
 
     pub(in crate::posterior) fn update_concentration(&mut self, context: Context<'_>) {
