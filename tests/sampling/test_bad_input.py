@@ -152,3 +152,11 @@ def test_a_tie_that_is_forbidden_only_between_latent_blocks_joins_its_nodes():
     model = le.LocalERGM("edges", NONE_IN_A_CLASS, blocks=le.Dirichlet(2))
     z = fit(model, labelled(list("aabb")), warmup=100, seed=1).draws["z"]
     assert (z[..., [0, 2]] == z[..., [1, 3]]).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_tie_that_is_forbidden_only_within_latent_blocks_parts_its_nodes(seed):
+    model = le.LocalERGM(NONE_IN_A_CLASS, blocks=le.Dirichlet(2))
+    draws = fit(model, labelled(list("aabb")), draws=200, warmup=100, seed=seed).draws
+    assert (draws["z"][..., [0, 2]] != draws["z"][..., [1, 3]]).all()
+    assert np.abs(draws["mu"]).max() < 20

@@ -1,21 +1,18 @@
-//! `localergm._core`: arrays in, arrays out. Each module registers its own names.
+//! `localergm._core`: arrays in, arrays out.
 
 use pyo3::prelude::*;
 
+mod chains;
 mod degree;
 mod degree_chains;
 mod estimate;
 mod partition;
-
 mod predict;
-
-mod chains;
 mod problem;
 mod runs;
 mod runtime;
-mod terms;
-
 mod summaries;
+mod terms;
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -23,15 +20,11 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<terms::Terms>()?;
     module.add_class::<problem::Problem>()?;
     module.add_class::<chains::Chains>()?;
-
     estimate::register(module)?;
     partition::register(module)?;
     degree::register(module)?;
     module.add_class::<degree_chains::DegreeChains>()?;
-
     predict::register(module)?;
-
     summaries::register(module)?;
-
     Ok(())
 }

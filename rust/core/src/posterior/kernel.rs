@@ -42,7 +42,9 @@ impl Kernel for Problem {
         chain: &mut Chain,
         Setting { clock, stop, parallel }: Setting<'_>,
     ) -> Result<()> {
-        let settled = clock.warmed >= SETTLING.min(clock.warmup_left);
+        // The first blocks may hold a forbidden tie, which coefficients must not learn to excuse.
+        let settled =
+            clock.warmed >= SETTLING.min(clock.warmup_left) || self.within().has_infinite_offset();
         chain.iterate(
             Context { problem: self, stop, warming: clock.warmup_left > 0, parallel },
             settled,

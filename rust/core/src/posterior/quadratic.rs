@@ -76,7 +76,8 @@ impl Regression {
     /// The log pseudo-likelihood at `theta`, and its second-order expansion there.
     fn expand(&self, theta: &[f64]) -> (f64, Quadratic) {
         let (mut value, mut expansion) = (0.0, Quadratic::flat(theta.len()));
-        for row in &self.0 {
+        // Ties that an offset decides say nothing of the coefficients.
+        for row in self.0.iter().filter(|row| row.offset.abs() < 1000.0) {
             let free = dot(&row.slopes, theta);
             let probability = logistic(row.offset + free);
             let variance = row.dyads * probability * (1.0 - probability);

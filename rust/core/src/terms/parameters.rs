@@ -88,6 +88,13 @@ impl Terms {
         slopes
     }
 
+    /// Whether an offset forbids or forces some ties.
+    pub fn has_infinite_offset(&self) -> bool {
+        self.columns.iter().any(
+            |column| matches!(column.coefficient, Coefficient::Fixed(fixed) if fixed.is_infinite()),
+        )
+    }
+
     /// The parameters that are decays, each with its starting value.
     pub fn decays(&self) -> impl Iterator<Item = (usize, f64)> {
         self.curved.iter().map(|term| (term.parameter + 1, term.starting_decay))
