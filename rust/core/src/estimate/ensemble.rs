@@ -225,7 +225,8 @@ impl Run<'_> {
         };
         let mut done = 0;
         for draw in 0..count {
-            for index in done..burn_in + (draw + 1) * spacing {
+            let due = burn_in + (draw + 1) * spacing;
+            for index in done..due {
                 check(self.stop).map_err(|_| Halt::Interrupted)?;
                 match self.one_phase {
                     true => sampler.sweep(&mut state.free, rng)?,
@@ -234,8 +235,8 @@ impl Run<'_> {
                 if let Some(graph) = &mut state.imputed {
                     sampler.update(graph, &self.block.missing, rng);
                 }
-                done += 1;
             }
+            done = due;
             record(&state.free, draw, &mut draws.free);
             state.imputed.iter().for_each(|graph| record(graph, draw, &mut draws.imputed));
         }

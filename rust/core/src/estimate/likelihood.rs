@@ -138,9 +138,32 @@ impl Fitted {
         }
     }
 
+    /// The common case of `add_to`: a row of a logistic regression.
+    #[inline]
+    fn add_tie_to(&self, sum: &mut Evaluation, absent: f64, present: f64) {
+        let (log_odds, slopes, width) = (self.log_weights[1], &self.slopes[0], sum.gradient.len());
+        let odds = (-log_odds.abs()).exp();
+        let (likelier, rarer) = (1.0 / (1.0 + odds), odds / (1.0 + odds));
+        let (tie, none) = if log_odds > 0.0 { (likelier, rarer) } else { (rarer, likelier) };
+        let surprises = if log_odds > 0.0 { absent } else { present };
+        sum.value -= surprises * log_odds.abs() + (absent + present) * odds.ln_1p();
+        let (residual, variance) = (present * none - absent * tie, (absent + present) * tie * none);
+        for &(row, left) in slopes {
+            sum.gradient[row] += residual * left;
+            let (sums, left) = (&mut sum.information[row * width..], variance * left);
+            slopes.iter().for_each(|&(column, right)| sums[column] += left * right);
+        }
+    }
+
     /// Adds the expected information of a choice's outcomes, or the observed information.
     #[inline]
     fn add_to(&self, sum: &mut Evaluation, outcomes: [f64; 6], observed: bool) {
+        if self.slopes[1].is_empty()
+            && self.log_weights.map(|weight| weight == OUT) == [false, false, true, true]
+            && outcomes[2..] == [0.0; 4]
+        {
+            return self.add_tie_to(sum, outcomes[0], outcomes[1]);
+        }
         let (width, everything) = (sum.gradient.len(), self.moments(&[0, 1, 2, 3]));
         let (log_total, mean, covariance) = everything;
         let (mut residuals, halves) = ([0.0; 3], outcomes[4] + outcomes[5]);
