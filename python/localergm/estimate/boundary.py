@@ -88,6 +88,8 @@ def approach(part: Part, theta: Floats, face: Floats, seed: int) -> Approach:
 def off_face(part: Part, choices: _core.Choices, independent: Solution) -> Solution:
     """A start on which only the dyad-independent terms force any tie."""
     theta, face = independent.theta, independent.face
-    span = Span.of(choices.survey(theta, face, 0 * face, 0.5)[0], ~part.decays)
-    information = choices.evaluate(theta, face)[2][np.ix_(span.free, span.free)]
+    # A count that no observed tie changes may still depend on the missing ones.
+    unseen = np.diag(0.1 * (~part.of_one_dyad & ~part.decays))
+    span = Span.of(choices.survey(theta, face, 0 * face, 0.5)[0] + unseen, ~part.decays)
+    information = (choices.evaluate(theta, face)[2] + unseen)[np.ix_(span.free, span.free)]
     return Solution(theta, face, span, information, span.free)

@@ -1,6 +1,7 @@
 """`mle` and `mple` of a model whose blocks are known."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,8 +11,10 @@ from localergm import limits
 from localergm.estimate import exact
 from localergm.estimate.boundary import approach, off_face, settle_face
 from localergm.estimate.coefficients import Coefficients
+from localergm.estimate.failures import SearchError
 from localergm.estimate.monte_carlo import Search
-from localergm.estimate.part import Part, Solution
+from localergm.estimate.part import SMALL_BLOCK, Part, Solution
+from localergm.estimate.path import Path
 from localergm.estimate.result import ErgmEstimate, Method
 from localergm.models.bound import BoundModel
 from localergm.models.priors import Priors
@@ -81,11 +84,21 @@ def _monte_carlo(part: Part, seed: int) -> Solution:
     pseudo = settle_face(part, choices, independent, seed ^ 1)
     exact.refuse_collinear(part, choices, pseudo)
     solution = _search(part, pseudo, independent, seed)
-    if part.bound.network.n_missing:
-        # Other values of the missing ties may make a finite coefficient the better one.
-        last_stretch = approach(part, solution.theta, solution.face, seed ^ 3)
-        if last_stretch.gain < -3 * last_stretch.error:
-            return _search(part, off_face(part, choices, independent), independent, seed)
+    if not part.bound.network.n_missing or not (pseudo.span.undetermined & ~part.of_one_tie).any():
+        return solution
+    # Other values of the missing ties may make a finite coefficient the better one.
+    last_stretch = approach(part, solution.theta, solution.face, seed ^ 3)
+    if last_stretch.gain < -3 * last_stretch.error:
+        return _search(part, off_face(part, choices, independent), independent, seed)
+    if part.largest_block <= SMALL_BLOCK:
+        # With so few data the likelihood can also have a second maximum, far from the boundary.
+        with suppress(SearchError):
+            finite = _search(part, off_face(part, choices, independent), independent, seed)
+            (first, error), (second, other_error) = (
+                Path(part, each.theta, each.face, seed ^ 2).log_likelihood()
+                for each in (solution, finite)
+            )
+            return finite if second > first + 2 * (error + other_error) else solution
     return solution
 
 
