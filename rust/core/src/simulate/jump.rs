@@ -7,12 +7,12 @@ use multiversion::multiversion;
 use rand::Rng as _;
 use smallvec::SmallVec;
 
-use super::{Block, Halt, Limits, dense};
-use crate::dyadic::Dyad;
+use super::pair_kinds::{Kind, MOST_LOG_ODDS, PairKinds};
+use super::{Block, Halt, Limits};
 use crate::graph::{Adjacency, Graph, WORD, n_dyads};
 use crate::numeric::{LogProduct, exponentiate, largest, log_sum_exp, logistic};
 use crate::random::{Rng, accept, categorical};
-use crate::terms::{Energy, classify};
+use crate::terms::Energy;
 use crate::with_graph;
 
 /// The share of proposals spread evenly over the densities, in case the mean field misleads.
@@ -25,8 +25,6 @@ const TEMPER_PHASES: f64 = 0.25;
 const CONTESTED: f64 = 12.0;
 /// A large block does not draw a proposal whose bound is this far below its own log weight.
 const HOPELESS: f64 = 30.0;
-/// Log odds beyond this are as good as infinite, and their products would overflow.
-const MOST_LOG_ODDS: f64 = 60.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Component {
@@ -40,23 +38,11 @@ pub struct Component {
     pub ties: f64,
 }
 
-/// Pairs of nodes with the same law.
-#[derive(Clone, Copy)]
-struct Kind {
-    /// Of the forward and the backward tie, relative to the typical tie.
-    odds: [f64; 2],
-    pairs: f64,
-}
-
 pub struct Jumps {
     directed: bool,
-    /// The log odds of the typical tie, and the factor for a mutual pair.
-    typical: f64,
+    /// The factor for a mutual pair.
     reciprocity: f64,
-    kinds: Vec<Kind>,
-    /// The kind of each pair in the order of `dense::order`; empty if there is one kind. Large
-    /// blocks have one: a misfit to their covariates moves the phase boundary very little.
-    kind_of: Vec<u32>,
+    pairs: PairKinds,
     components: Vec<Component>,
     weights: Vec<f64>,
     /// The log of each component's probability over its normalizer.
@@ -106,49 +92,10 @@ fn peaks(bounds: &[f64]) -> Vec<f64> {
     peaks
 }
 
-impl Kind {
-    /// The weights of a forward, a backward and a mutual tie, when the typical odds are `scale`.
-    #[inline]
-    fn weights(self, scale: f64, reciprocity: f64) -> [f64; 3] {
-        let (forward, backward) = (scale * self.odds[0], scale * self.odds[1]);
-        [forward, backward, forward * backward * reciprocity]
-    }
-}
-
-/// The typical log odds of a tie, the kinds of pair, and the kind of each pair.
-fn kinds(Block { terms, energy, nodes }: Block<'_>) -> (f64, Vec<Kind>, Vec<u32>) {
-    let size = nodes.len();
-    if terms.is_exchangeable() || size > WORD {
-        let sampled = if terms.is_exchangeable() { 1 } else { size };
-        let base =
-            |i: usize| energy.base(terms, nodes[i], nodes[(i + 1 + i * 7919 % (size - 1)) % size]);
-        let kind =
-            Kind { odds: [1.0, f64::from(terms.directed)], pairs: n_dyads(size, false) as f64 };
-        return ((0..sampled).map(base).sum::<f64>() / sampled as f64, vec![kind], Vec::new());
-    }
-    let dyad =
-        |&[i, j]: &[u8; 2]| Dyad::new(terms, energy, nodes[usize::from(i)], nodes[usize::from(j)]);
-    let dyads: Vec<Dyad> = dense::order(size, false).iter().map(dyad).collect();
-    let (kind_of, firsts) = classify(
-        dyads.iter().map(|dyad| (dyad.forward.to_bits(), dyad.backward.map(f64::to_bits))),
-    );
-    // The median, since an infinite coefficient would swamp the mean.
-    let mut bases: Vec<f64> = dyads.iter().map(|dyad| dyad.forward).collect();
-    let typical = *bases.select_nth_unstable_by(dyads.len() / 2, f64::total_cmp).1;
-    let odds = |base: f64| (base - typical).min(MOST_LOG_ODDS).exp();
-    let kind = |dyad: Dyad| Kind {
-        odds: [odds(dyad.forward), dyad.backward.map_or(0.0, odds)],
-        pairs: 0.0,
-    };
-    let mut kinds: Vec<Kind> = firsts.iter().map(|&first| kind(dyads[first as usize])).collect();
-    kind_of.iter().for_each(|&kind| kinds[kind as usize].pairs += 1.0);
-    (typical, kinds, kind_of)
-}
-
 impl Jumps {
     pub fn new(block: Block<'_>) -> Self {
         let (energy, size, directed) = (block.energy, block.nodes.len(), block.terms.directed);
-        let (typical, kinds, kind_of) = kinds(block);
+        let kinds = PairKinds::new(block);
         let reciprocity = energy.mutual().clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS).exp();
         let (pairs, variables) = (n_dyads(size, false) as f64, n_dyads(size, directed) as f64);
         let component = |density: f64| {
@@ -156,7 +103,7 @@ impl Jumps {
                 if directed { odds_for(density, reciprocity) } else { density / (1.0 - density) };
             let (mut repeated, mut singles, mut ties, mut mutuals) =
                 (0.0, LogProduct::new(), 0.0, 0.0);
-            for kind in &kinds {
+            for kind in &kinds.kinds {
                 let [forward, backward, both] = kind.weights(scale, reciprocity);
                 let total = 1.0 + forward + backward + both;
                 ties += kind.pairs / total * (forward + backward + 2.0 * both);
@@ -167,9 +114,17 @@ impl Jumps {
                     repeated += kind.pairs * total.ln()
                 }
             }
-            let (tilt, log_normalizer) = (scale.ln() - typical, repeated + singles.ln());
-            let dependence =
-                energy.expected_dependence(size, directed, ties / variables, mutuals / pairs);
+            let (tilt, log_normalizer) = (scale.ln() - kinds.typical, repeated + singles.ln());
+            let triples = kinds.closed_triples(|kind| {
+                let [forward, backward, both] = kind.weights(scale, reciprocity);
+                (forward + both) / (1.0 + forward + backward + both)
+            });
+            let dependence = energy.expected_dependence(
+                size,
+                directed,
+                [ties / variables, mutuals / pairs],
+                triples,
+            );
             Component {
                 tilt,
                 scale,
@@ -203,17 +158,7 @@ impl Jumps {
             .zip(&components)
             .map(|(weight, part)| weight.ln() - part.log_normalizer)
             .collect();
-        Self {
-            directed,
-            typical,
-            reciprocity,
-            kinds,
-            kind_of,
-            components,
-            weights,
-            log_shares,
-            tries,
-        }
+        Self { directed, reciprocity, pairs: kinds, components, weights, log_shares, tries }
     }
 
     /// The component nearest to the model, by its mean-field bound.
@@ -238,33 +183,24 @@ impl Jumps {
                 ((forward + both + backward) * unit) as u64,
             ]
         };
-        let thresholds: SmallVec<[[u64; 3]; 8]> = self.kinds.iter().map(thresholds).collect();
+        let thresholds: SmallVec<[[u64; 3]; 8]> = self.pairs.kinds.iter().map(thresholds).collect();
         let mut graph = Graph::empty(size, directed, component.ties as usize);
-        with_graph!(&mut graph, graph => {
-            let mut draw = |i: usize, j: usize, [forward, both, backward]: [u64; 3]| {
-                let point = rng.next_u64();
-                graph.set(i, j, point < both);
-                if directed {
-                    graph.set(j, i, (forward..backward).contains(&point));
-                }
-            };
-            if size > WORD {
-                (0..size).for_each(|i| (i + 1..size).for_each(|j| draw(i, j, thresholds[0])));
-            } else {
-                for (index, &[i, j]) in dense::order(size, false).iter().enumerate() {
-                    draw(i.into(), j.into(), thresholds[self.kind_of.get(index).map_or(0, |&kind| kind as usize)]);
-                }
+        with_graph!(&mut graph, graph => self.pairs.for_each_pair(size, #[inline(always)] |i, j, kind| {
+            let ([forward, both, backward], point) = (thresholds[kind], rng.next_u64());
+            graph.set(i, j, point < both);
+            if directed {
+                graph.set(j, i, (forward..backward).contains(&point));
             }
-        });
+        }));
         graph
     }
 
     /// The log of the model's unnormalized density over the mixture's density.
     fn log_weight(&self, Block { terms, energy, nodes }: Block<'_>, graph: &Graph) -> f64 {
         let (ties, mut weight) = with_graph!(graph, graph => ties_and_dependence(graph, energy));
-        if nodes.len() > WORD && !terms.is_exchangeable() {
+        if self.pairs.is_uniform() && !terms.is_exchangeable() {
             graph.for_each_tie(|i, j| {
-                weight += energy.base(terms, nodes[i], nodes[j]) - self.typical
+                weight += energy.base(terms, nodes[i], nodes[j]) - self.pairs.typical
             });
         }
         let parts = self.components.iter().zip(&self.log_shares);

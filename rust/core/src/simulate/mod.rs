@@ -6,6 +6,7 @@ mod dense;
 mod jump;
 mod mixing;
 mod noise;
+mod pair_kinds;
 mod sparse;
 
 pub use anneal::Path;

@@ -35,6 +35,11 @@ fn cases() -> Vec<(Terms, Vec<f64>)> {
             vec![-2.5, 1.5, 0.8, 0.5],
         ),
         (model(4, true, [Edges, cyclic, two_paths]), vec![-2.0, 1.0, 0.4, 0.2]),
+        (model(5, false, [Edges, Triangle, same_parity(5)]), vec![-2.0, 1.0, 1.5]),
+        (
+            model(4, true, [Edges, Triangle, covariates(4, true).remove(0)]),
+            vec![-1.5, 0.5, 1.0, -1.0],
+        ),
         (capped, vec![0.5, 1.0]),
         (independent(5, false), coefficients.clone()),
         (
@@ -144,4 +149,14 @@ fn a_large_block_finds_its_dense_phase_or_reports_it() {
     );
     Sampler::new(block, UNLIMITED).run(&mut graph, 8, &mut stream(5, 0)).unwrap();
     assert_eq!(graph.n_ties(), 120 * 119 / 2);
+}
+
+#[test]
+fn a_large_block_finds_a_dense_phase_within_each_level() {
+    let terms = model(120, false, [Statistic::Edges, Statistic::Triangle, same_parity(120)]);
+    let (nodes, energy) = ((0..120).collect::<Vec<u32>>(), terms.energy(&[-16.0, 0.25, 12.0], 120));
+    let (block, mut graph) =
+        (Block { terms: &terms, energy: &energy, nodes: &nodes }, empty(120, false));
+    Sampler::new(block, UNLIMITED).run(&mut graph, 8, &mut stream(5, 0)).unwrap();
+    assert!(graph.n_ties().abs_diff(2 * 60 * 59 / 2) < 5, "{} ties", graph.n_ties());
 }

@@ -80,7 +80,7 @@ impl Energy {
         })
     }
 
-    fn closes_triples(&self) -> bool {
+    pub fn closes_triples(&self) -> bool {
         self.motifs[Motif::Transitive as usize] != 0.0 || self.motifs[Motif::Cyclic as usize] != 0.0
     }
 
@@ -141,22 +141,27 @@ impl Energy {
         total
     }
 
-    /// About the mean of `dependence` under independent dyads; see `Motif::expected`.
+    /// About the mean of `dependence` under independent dyads; see `Motif::expected`. `triples`
+    /// gives the mean number of ordered transitive and cyclic triples, if ties differ in density.
     pub fn expected_dependence(
         &self,
         size: usize,
         directed: bool,
-        density: f64,
-        mutual: f64,
+        [density, mutual]: [f64; 2],
+        triples: Option<[f64; 2]>,
     ) -> f64 {
-        let triples = [Motif::Transitive, Motif::Cyclic].map(|motif| {
-            self.motifs[motif as usize] * motif.expected(size as f64, directed, density, mutual)
+        let ordered = Motif::Transitive.expected(size as f64, true, 1.0, 1.0).max(1.0);
+        let shares =
+            triples.map_or([density.powi(3); 2], |triples| triples.map(|count| count / ordered));
+        let triples = [Motif::Transitive, Motif::Cyclic].into_iter().zip(shares);
+        let triples = triples.map(|(motif, share)| {
+            self.motifs[motif as usize] * share * motif.expected(size as f64, directed, 1.0, 1.0)
         });
         let counts = self
             .tables
             .iter()
             .map(|(count, table)| count.expected(table, size, directed, density, mutual));
-        triples.into_iter().chain(counts).sum()
+        triples.chain(counts).sum()
     }
 
     /// What an isolate adds to the log density of a graph of `size` other nodes.
