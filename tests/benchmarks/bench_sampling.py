@@ -96,8 +96,8 @@ def verdict(name, run, target):
     yield Figure(f"{name}: least ESS", table["ess"].min(), "")
 
 
-def recover_planted(n_nodes, seeds, target):
-    model = le.LocalERGM("edges + triangle", blocks=le.StickBreaking(n_nodes // 4))
+def recover_planted(n_nodes, max_blocks, seeds, target):
+    model = le.LocalERGM("edges + triangle", blocks=le.StickBreaking(max_blocks))
     for seed in seeds:
         net, truth = planted(n_nodes, seed)
         run = timed(fit, model, net, seed, threads=2)
@@ -110,12 +110,12 @@ def recover_planted(n_nodes, seeds, target):
 
 @slow
 def bench_planted_thousand():
-    yield from recover_planted(1000, SEEDS, "60 s")
+    yield from recover_planted(1000, 250, SEEDS, "60 s")
 
 
 @slow
 def bench_planted_ten_thousand():
-    yield from recover_planted(10_000, SEEDS[:2], "15 min")
+    yield from recover_planted(10_000, 5000, SEEDS[:2], "15 min")
 
 
 @slow

@@ -97,7 +97,15 @@ def test_the_summary_says_when_max_blocks_binds():
     assert "max_blocks binds" in repr(post)
 
 
-@pytest.mark.parametrize(("n_nodes", "most"), [(4, 4), (18, 10), (205, 52), (10_000, 2500)])
+def test_max_blocks_binds_when_the_prior_expects_many_nodes_beyond_it():
+    priors = le.Priors(mean=[-30], precision=100, concentration=200)
+    model = le.LocalERGM("edges", blocks=le.StickBreaking(100), priors=priors)
+    post = model.sample(le.Network.empty(110, directed=False), 20, 20, seed=1)
+    assert post.draws["n_blocks"].max() < 100
+    assert "expects 67 nodes" in post.summary().filter(parameter="n_blocks")["note"].item()
+
+
+@pytest.mark.parametrize(("n_nodes", "most"), [(4, 4), (18, 10), (205, 103), (10_000, 5000)])
 def test_the_default_max_blocks(n_nodes, most):
     assert le.StickBreaking().bound(n_nodes) == most
 

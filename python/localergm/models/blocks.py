@@ -23,7 +23,7 @@ UNKNOWN = -1
 class StickBreaking:
     """Latent blocks whose number is inferred, up to `max_blocks` (Ishwaran and James 2001).
 
-    Left out, `max_blocks` is a quarter of the node count, at least 10 and at most the node count.
+    Left out, `max_blocks` is half the node count, at least 10 and at most the node count.
     """
 
     max_blocks: int | None = None
@@ -35,7 +35,7 @@ class StickBreaking:
 
     def bound(self, n_nodes: int) -> int:
         """The most blocks that a network of `n_nodes` may have."""
-        return self.max_blocks or min(max(10, -(-n_nodes // 4)), max(n_nodes, 1), MAX_BLOCKS)
+        return self.max_blocks or min(max(10, -(-n_nodes // 2)), max(n_nodes, 1), MAX_BLOCKS)
 
 
 @storable

@@ -9,6 +9,7 @@ from localergm.models.engine_priors import EnginePrior, Floats
 from localergm.sampling.target import Draws
 
 _BINDING_SHARE = 0.1
+_BINDING_NODES = 10
 # A direction is left to the prior if the posterior keeps this share of the prior's variance,
 _KEPT_VARIANCE = 0.75
 # and that variance is so large, in log-odds, that the prior cannot have been meant to decide.
@@ -39,12 +40,15 @@ def _binding_truncation(bound: BoundModel, draws: Draws) -> dict[str, str]:
     if bound.blocks.partition != "stick_breaking" or not 1 < most < bound.network.n_nodes:
         return {}
     share = np.mean(draws["n_blocks"] == most)
-    if share < _BINDING_SHARE:
+    concentration = draws["concentration"]
+    beyond = bound.network.n_nodes * np.mean((concentration / (1 + concentration)) ** most)
+    if share >= _BINDING_SHARE:
+        sign = f"{share:.0%} of the draws use all {most:,} blocks"
+    elif beyond > _BINDING_NODES:
+        sign = f"the prior expects {beyond:,.0f} nodes beyond block {most:,}"
+    else:
         return {}
-    return {
-        "n_blocks": f"max_blocks binds: {share:.0%} of the draws use all {most} blocks. "
-        "Raise it, unless you mean to limit the blocks."
-    }
+    return {"n_blocks": f"max_blocks binds: {sign}. Raise it, unless you mean to limit the blocks."}
 
 
 def _left_to_prior(design: Design, prior: EnginePrior, draws: Floats) -> list[int]:
