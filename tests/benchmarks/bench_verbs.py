@@ -1,0 +1,100 @@
+"""Every verb, on a small and a large network that nothing was tuned to, beside ergmx."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from bench_predict import ess_per_second
+from harness import Figure, bulk_ess, timed
+
+import localergm as le
+
+SMALL = "samplk3", "edges + mutual + gwesp(0.25, fixed=TRUE)"
+LARGE = "faux.dixon.high", "edges + mutual + nodematch('grade') + gwesp(0.1, fixed=TRUE)"
+
+
+def fastest(function, *args, **kwargs):
+    """The CPU time of a quick call, without what only its first use costs."""
+    return min(timed(function, *args, **kwargs).cpu for _ in range(3))
+
+
+def ratio(verb, ours, theirs, target="2x"):
+    yield Figure(verb, 1000 * ours, "CPU ms")
+    yield Figure(f"{verb}, against ergmx", theirs / ours, "x", target)
+
+
+def verbs(name, terms, peer_iterations):
+    ergmx = pytest.importorskip("ergmx")
+    graph = ergmx.datasets.load(name)
+    net, model = le.Network.from_igraph(graph), le.ERGM(terms)
+
+    theirs = fastest(ergmx.summary_stats, graph, terms)
+    yield from ratio("statistics", fastest(le.statistics, net, terms), theirs)
+    theirs = fastest(ergmx.ergm, graph, terms, estimate="MPLE", eval_loglik=False)
+    yield from ratio("mple", fastest(model.mple, net), theirs)
+    peer = timed(ergmx.ergm, graph, terms, seed=1, eval_loglik=False)
+    est = timed(model.mle, net, seed=1)
+    yield from ratio("mle", est.cpu, peer.cpu)
+    theirs = timed(ergmx.gof, peer.result, nsim=100, seed=1).cpu
+    yield from ratio("predictive, 100 draws", fastest(est.result.predictive, 100, seed=1), theirs)
+
+    coef = list(est.result.coef.values())
+    ours = ess_per_second(timed(model.simulate, net, coef, 2000, seed=1))
+    theirs = ess_per_second(timed(ergmx.simulate, graph, terms, coef, 500, output="stats", seed=1))
+    yield from ratio("simulate, an effective draw", 1 / ours, 1 / theirs, "10x")
+
+    def per_effective_draw(run, draws):
+        return run.cpu / min(map(bulk_ess, np.moveaxis(draws, -1, 0)))
+
+    post = timed(model.sample, net, seed=1, progress=False)
+    peer = timed(ergmx.bergm, graph, terms, prior_sigma=25, main_iters=peer_iterations, seed=1)
+    ours = per_effective_draw(post, post.result.draws["theta"])
+    theirs = per_effective_draw(peer, peer.result.chains)
+    yield from ratio("sample, an effective draw", ours, theirs, "10x")
+
+    narrow = le.ERGM(terms, le.Normal(coef, 0.1))
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder, "fit.lergm")
+        alone = {
+            "prior_predictive, 100 draws": lambda: narrow.prior_predictive(net, 100, seed=1),
+            "save": lambda: post.result.save(saved),
+            "load": lambda: le.load(saved),
+            "widget": post.result.widget,
+        }
+        for verb, call in alone.items():
+            yield Figure(verb, 1000 * fastest(call), "CPU ms")
+
+
+def bench_small():
+    yield from verbs(*SMALL, peer_iterations=1000)
+
+
+def bench_large():
+    yield from verbs(*LARGE, peer_iterations=100)
+
+
+def python(*arguments):
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+
+def bench_import():
+    runs = [timed(python, "-c", "import localergm").wall for _ in range(3)]
+    yield Figure("import localergm, with Python's start", min(runs), "s", "0.5 s")
+
+
+def bench_command_line():
+    datasets = pytest.importorskip("ergmx").datasets
+    jobs = {SMALL[0]: ["--within", SMALL[1]], LARGE[0]: ["--within", "edges", "--blocks", "grade"]}
+    with tempfile.TemporaryDirectory() as folder:
+        ties, nodes = Path(folder, "ties.csv"), Path(folder, "nodes.csv")
+        for name, model in jobs.items():
+            net = le.Network.from_igraph(datasets.load(name))
+            net.edges.write_csv(ties)
+            net.nodes.write_csv(nodes)
+            fit = ["-m", "localergm", "fit", ties, "--nodes", nodes, "--directed", "--seed", "1"]
+            yield Figure(name, timed(python, *fit, *model).wall, "s")
+            report = ["--report", Path(folder, "fit.html")]
+            yield Figure(f"{name}, with a report", timed(python, *fit, *model, *report).wall, "s")
