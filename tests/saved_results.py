@@ -41,6 +41,9 @@ RESULTS = {
     "network": with_gaps,
     "global_posterior": lambda: GLOBAL.sample(monks(), **SHORT),
     "latent_posterior": lambda: LATENT.sample(monks(), **SHORT),
+    "two_step_estimate": lambda: le.LocalERGM("edges + mutual", pooling="complete").mple(
+        monks(), seed=1
+    ),
     "observed_posterior": lambda: GROUPS.sample(monks(), **SHORT),
     "posterior_with_gaps": lambda: PARTLY_KNOWN.sample(with_gaps(), **SHORT),
     "global_estimate": lambda: le.ERGM("edges + triangle").mle(with_gaps(), seed=1),

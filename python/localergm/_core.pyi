@@ -4,6 +4,31 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+__all__ = [
+    "Chains",
+    "Choices",
+    "DegreeChains",
+    "Dyads",
+    "Ensemble",
+    "Measure",
+    "Observed",
+    "Problem",
+    "Rewiring",
+    "Scenarios",
+    "Terms",
+    "__version__",
+    "autocorrelation_times",
+    "bin_start",
+    "block_visits",
+    "diagnose",
+    "find_blocks",
+    "inspect_direction",
+    "mutual_count_can_vary",
+    "relabel",
+    "shared_blocks",
+    "simulate_dyads",
+]
+
 __version__: str
 
 def find_blocks(

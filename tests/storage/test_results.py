@@ -77,6 +77,8 @@ def test_version_1_files_still_open(kind):
     assert repr(result)
     if hasattr(result, "predictive"):
         assert result.predictive(5, seed=1).statistics.height == 5
+    if hasattr(result, "extend"):
+        assert result.extend(5, progress=False).run.n_draws == result.run.n_draws + 5
 
 
 def test_an_exported_summary_says_that_the_run_has_not_converged():
