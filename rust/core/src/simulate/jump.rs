@@ -98,9 +98,7 @@ impl Jumps {
         let kinds = PairKinds::new(block);
         let reciprocity = energy.mutual().clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS).exp();
         let (pairs, variables) = (n_dyads(size, false) as f64, n_dyads(size, directed) as f64);
-        let component = |density: f64| {
-            let scale =
-                if directed { odds_for(density, reciprocity) } else { density / (1.0 - density) };
+        let component = |scale: f64| {
             let (mut repeated, mut singles, mut ties, mut mutuals) =
                 (0.0, LogProduct::new(), 0.0, 0.0);
             for kind in &kinds.kinds {
@@ -133,7 +131,17 @@ impl Jumps {
                 ties,
             }
         };
-        let components: Vec<Component> = densities(size, variables).map(component).collect();
+        let odds = |density: f64| {
+            if directed { odds_for(density, reciprocity) } else { density / (1.0 - density) }
+        };
+        let mut scales: Vec<f64> = densities(size, variables).map(odds).collect();
+        // Ties that are far likelier than the typical one need a grid of their own.
+        let likeliest = kinds.likeliest();
+        if likeliest > 20.0 {
+            scales = scales.into_iter().flat_map(|scale| [scale, scale / likeliest]).collect();
+            scales.sort_unstable_by(f64::total_cmp);
+        }
+        let components: Vec<Component> = scales.into_iter().map(component).collect();
 
         let bounds: Vec<f64> = components.iter().map(|component| component.bound).collect();
         let peaks = peaks(&bounds);

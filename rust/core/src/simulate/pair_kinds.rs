@@ -4,6 +4,7 @@
 use super::{Block, dense};
 use crate::dyadic::Dyad;
 use crate::graph::{WORD, n_dyads};
+use crate::numeric::largest;
 use crate::terms::classify;
 
 /// Log odds beyond this are as good as infinite, and their products would overflow.
@@ -105,6 +106,11 @@ impl PairKinds {
             pairs,
         };
         Self { typical, kinds: dyads.iter().zip(pairs).map(kind).collect(), layout }
+    }
+
+    /// The largest odds of any tie, relative to the typical one.
+    pub fn likeliest(&self) -> f64 {
+        largest(self.kinds.iter().filter(|kind| kind.pairs > 0.0).flat_map(|kind| kind.odds))
     }
 
     pub fn is_uniform(&self) -> bool {
