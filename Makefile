@@ -14,7 +14,7 @@ demo: $(VENV)/built
 
 test: $(VENV)/built $(VENV)/group-test
 	cargo test --locked --package localergm-core
-	$(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(RUN) OPENBLAS_NUM_THREADS=1 pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/built $(VENV)/group-test $(VENV)/group-lint
 	cargo fmt --check

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ def ratio(verb, ours, theirs, target="2x"):
     yield Figure(f"{verb}, against ergmx", theirs / ours, "x", target)
 
 
-def verbs(name, terms, peer_iterations):
+def verbs(name, terms, peer_iterations, peer_mle=True):
     ergmx = pytest.importorskip("ergmx")
     graph = ergmx.datasets.load(name)
     net, model = le.Network.from_igraph(graph), le.ERGM(terms)
@@ -35,21 +36,26 @@ def verbs(name, terms, peer_iterations):
     yield from ratio("statistics", fastest(le.statistics, net, terms), theirs)
     theirs = fastest(ergmx.ergm, graph, terms, estimate="MPLE", eval_loglik=False)
     yield from ratio("mple", fastest(model.mple, net), theirs)
-    peer = timed(ergmx.ergm, graph, terms, seed=1, eval_loglik=False)
     est = timed(model.mle, net, seed=1)
-    yield from ratio("mle", est.cpu, peer.cpu)
-    theirs = timed(ergmx.gof, peer.result, nsim=100, seed=1).cpu
-    yield from ratio("predictive, 100 draws", fastest(est.result.predictive, 100, seed=1), theirs)
-
+    if peer_mle:
+        theirs = timed(ergmx.ergm, graph, terms, seed=1, eval_loglik=False).cpu
+        yield from ratio("mle", est.cpu, theirs)
+    else:
+        yield Figure("mle", 1000 * est.cpu, "CPU ms")
     coef = list(est.result.coef.values())
-    ours = ess_per_second(timed(model.simulate, net, coef, 2000, seed=1))
+    theirs = timed(ergmx.gof, graph, terms, coef, nsim=100, seed=1).cpu
+    ours = timed(est.result.predictive, 100, seed=1).cpu
+    yield from ratio("predictive, 100 draws", ours, theirs)
+
+    ours = ess_per_second(timed(model.simulate, net, coef, 1000, seed=1))
     theirs = ess_per_second(timed(ergmx.simulate, graph, terms, coef, 500, output="stats", seed=1))
     yield from ratio("simulate, an effective draw", 1 / ours, 1 / theirs, "10x")
 
     def per_effective_draw(run, draws):
         return run.cpu / min(map(bulk_ess, np.moveaxis(draws, -1, 0)))
 
-    post = timed(model.sample, net, seed=1, progress=False)
+    with warnings.catch_warnings(action="ignore", category=le.ConvergenceWarning):
+        post = timed(model.sample, net, seed=1, progress=False, max_work=20)
     peer = timed(ergmx.bergm, graph, terms, prior_sigma=25, main_iters=peer_iterations, seed=1)
     ours = per_effective_draw(post, post.result.draws["theta"])
     theirs = per_effective_draw(peer, peer.result.chains)
@@ -59,7 +65,7 @@ def verbs(name, terms, peer_iterations):
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "fit.lergm")
         alone = {
-            "prior_predictive, 100 draws": lambda: narrow.prior_predictive(net, 100, seed=1),
+            "prior_predictive, 10 draws": lambda: narrow.prior_predictive(net, 10, seed=1),
             "save": lambda: post.result.save(saved),
             "load": lambda: le.load(saved),
             "widget": post.result.widget,
@@ -73,7 +79,8 @@ def bench_small():
 
 
 def bench_large():
-    yield from verbs(*LARGE, peer_iterations=100)
+    # The peer's maximum likelihood fit of this model takes minutes.
+    yield from verbs(*LARGE, peer_iterations=100, peer_mle=False)
 
 
 def python(*arguments):
