@@ -162,7 +162,9 @@ impl<'a> Sampler<'a> {
             self.draw_independent(graph, rng);
             return self.limits.check(0);
         }
-        if index.is_multiple_of(if index < 8 { 2 } else { 4 }) {
+        // A large block that has found its phase stays in it.
+        let period = if graph.size() > WORD { 32 } else { 4 };
+        if index.is_multiple_of(if index < 8 { 2 } else { period }) {
             self.jump(graph, rng)?;
         }
         self.sweep(graph, rng)
