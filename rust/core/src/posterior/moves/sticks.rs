@@ -6,7 +6,10 @@ use crate::posterior::chain::Chain;
 use crate::posterior::partition_prior::PartitionPrior::StickBreaking;
 use crate::posterior::priors::Concentration;
 use crate::posterior::worker::Context;
-use crate::random::{Rng, accept, exponential, normal, uniform};
+use crate::random::{Rng, accept, below, exponential, normal, uniform};
+
+/// Among this few labels, swaps of neighbours soon reach any order.
+const FEW_LABELS: usize = 32;
 
 /// The labels in an order drawn as untruncated stick-breaking would give it, given the partition:
 /// each position takes a block in proportion to its size, or stays empty in proportion to
@@ -45,6 +48,9 @@ impl Chain {
         if ordered {
             self.redraw_order(context);
             self.swap_labels();
+            if model.n_blocks > FEW_LABELS {
+                self.swap_last_label();
+            }
         }
         self.update_concentration(context);
         self.state.pi =
@@ -151,16 +157,35 @@ impl Chain {
         self.reorder(&order);
     }
 
+    /// Tries to swap the last label with any other. Its block takes what the sticks leave, so its
+    /// size bears on the concentration, and blocks of a like size are far from it.
+    pub(in crate::posterior) fn swap_last_label(&mut self) {
+        const TRIES: usize = 12;
+        let (mut sizes, last) = (self.sizes(), self.blocks.len() - 1);
+        for _ in 0..TRIES {
+            let (label, mut swapped) = (below(&mut self.state.rng, last), sizes.clone());
+            swapped.swap(label, last);
+            let log_ratio = StickBreaking.log_ratio(self.state.concentration, &sizes, &swapped);
+            if accept(&mut self.state.rng, log_ratio) {
+                sizes = swapped;
+                self.blocks.swap(label, last);
+                self.label_members(label);
+                self.label_members(last);
+            }
+        }
+        self.state.work += 3.0 * (TRIES * last) as f64;
+    }
+
+    fn label_members(&mut self, label: usize) {
+        for &node in &self.blocks[label].data.members {
+            self.state.labels[node as usize] = label as u32;
+        }
+    }
+
     /// Gives label `k` to the block that had `order[k]`.
     fn reorder(&mut self, order: &[usize]) {
         let mut old: Vec<Option<BlockState>> = self.blocks.drain(..).map(Some).collect();
         self.blocks.extend(order.iter().filter_map(|&label| old[label].take()));
-        for (label, block) in self.blocks.iter().enumerate() {
-            block
-                .data
-                .members
-                .iter()
-                .for_each(|&node| self.state.labels[node as usize] = label as u32);
-        }
+        (0..order.len()).for_each(|label| self.label_members(label));
     }
 }

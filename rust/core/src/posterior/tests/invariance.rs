@@ -132,6 +132,7 @@ invariance! {
         => |chain, context| chain.split_or_merge(context), chain.split_or_merge(context), redraw_pi(chain, context);
     label_swaps if has_sticks => |chain, context| chain.swap_labels(), redraw_pi(chain, context);
     distant_label_swaps if has_sticks => |chain, _context| chain.swap_distant_labels();
+    last_label_swaps if has_sticks => |chain, context| chain.swap_last_label(), redraw_pi(chain, context);
     new_orders if has_sticks => |chain, context| chain.redraw_order(context), redraw_pi(chain, context);
     concentration if has_free_nodes => |chain, context| chain.update_concentration(context), redraw_pi(chain, context);
     block_coefficients if is_hierarchical => |chain, context| chain.update_coefficients(context);
