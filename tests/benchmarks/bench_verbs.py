@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from bench_predict import ess_per_second
-from harness import Figure, bulk_ess, timed
+from harness import Figure, bulk_ess, slow, timed
 
 import localergm as le
 
@@ -78,6 +78,7 @@ def bench_small():
     yield from verbs(*SMALL, peer_iterations=1000)
 
 
+@slow
 def bench_large():
     # The peer's maximum likelihood fit of this model takes minutes.
     yield from verbs(*LARGE, peer_iterations=100, peer_mle=False)
