@@ -6,7 +6,7 @@ use localergm_core::error::{Error, require};
 use localergm_core::graph::Side::{In, Mutual, Out};
 use localergm_core::graph::{Graph, Tie};
 use localergm_core::terms::{
-    self, Count, Covariate, Ends, Motif, Shape, SizeScaling, Statistic, Term,
+    self, Count, Covariate, Ends, Levels, Motif, Shape, SizeScaling, Statistic, Term,
 };
 use numpy::{Element, PyArray1, PyReadonlyArray2, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
@@ -34,7 +34,39 @@ pub fn unknown(what: &str, word: &str) -> PyErr {
     raise(Error::Invalid(format!("unknown {what}: {word}")))
 }
 
+/// A spec is that of a plain term, with more keys if the term looks at levels: `pairs` names the
+/// covariate that `mutual` or `asymmetric` sums, and `each` lists the `value`s within each of `groups`.
 fn read_statistic(spec: &Bound<'_, PyDict>, n_nodes: usize) -> PyResult<Statistic> {
+    let item = |key: &str| spec.as_any().get_item(key);
+    let kind: String = item("kind")?.extract()?;
+    if let Some(covariate) = spec.get_item("pairs")? {
+        let covariate = read_plain(spec, &covariate.extract::<String>()?, 0.0, n_nodes)?;
+        return match (kind.as_str(), covariate) {
+            ("mutual", Statistic::Covariate(covariate)) => Ok(Statistic::MutualBy(covariate)),
+            ("asymmetric", Statistic::Covariate(covariate)) => {
+                Ok(Statistic::AsymmetricBy(covariate))
+            }
+            _ => Err(unknown("term of pairs", &kind)),
+        };
+    }
+    let part = |value| read_plain(spec, &kind, value, n_nodes);
+    let Some(groups) = spec.get_item("groups")? else {
+        return part(spec.get_item("value")?.map_or(Ok(0.0), |value| value.extract())?);
+    };
+    let each: Vec<f64> = item("each")?.extract()?;
+    Ok(Statistic::ByLevel {
+        levels: Levels { codes: flat(&item("codes")?)?, groups: groups.extract()? },
+        within: item("within")?.extract()?,
+        parts: each.into_iter().map(part).collect::<PyResult<_>>()?,
+    })
+}
+
+fn read_plain(
+    spec: &Bound<'_, PyDict>,
+    kind: &str,
+    value: f64,
+    n_nodes: usize,
+) -> PyResult<Statistic> {
     let item = |key: &str| spec.as_any().get_item(key);
     let word = |key: &str| item(key)?.extract::<String>();
     let ends = |key: &str| match word(key)?.as_str() {
@@ -52,7 +84,6 @@ fn read_statistic(spec: &Bound<'_, PyDict>, n_nodes: usize) -> PyResult<Statisti
         other => Err(unknown("type", other)),
     };
     let counted = |count: Count| {
-        let value: f64 = item("value")?.extract()?;
         let shape = match word("shape")?.as_str() {
             "equal" => Shape::Equal(value as usize),
             "at_least" => Shape::AtLeast(value as usize),
@@ -66,7 +97,7 @@ fn read_statistic(spec: &Bound<'_, PyDict>, n_nodes: usize) -> PyResult<Statisti
     };
     let (codes, columns) = (|| flat(&item("codes")?), || flat(&item("columns")?));
     let (values, width) = (|| flat(&item("values")?), || item("width")?.extract());
-    Ok(Statistic::Covariate(match word("kind")?.as_str() {
+    Ok(Statistic::Covariate(match kind {
         "edges" => return Ok(Statistic::Edges),
         "asymmetric" => return Ok(Statistic::Asymmetric),
         "triangle" => return Ok(Statistic::Triangle),
@@ -81,6 +112,11 @@ fn read_statistic(spec: &Bound<'_, PyDict>, n_nodes: usize) -> PyResult<Statisti
             codes: codes()?,
             columns: columns()?,
             levels: item("columns")?.len()?,
+            width: width()?,
+        },
+        "factor" if spec.contains("levels")? => Covariate::MatchedFactor {
+            codes: codes()?,
+            levels: flat(&item("levels")?)?,
             width: width()?,
         },
         "factor" => Covariate::Factor { codes: codes()?, ends: ends("end")?, width: width()? },

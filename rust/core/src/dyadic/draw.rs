@@ -2,7 +2,7 @@
 //!
 //! Pairs are skipped at a rate that bounds their odds, and those that are hit are thinned. Nodes
 //! are sorted by their own effects so that the bound stays close (Miller and Hagberg 2011), and
-//! grouped by the levels that `nodematch` and `nodemix` look at.
+//! grouped by the levels that `nodematch`, `nodemix` and `mutual` look at.
 
 use super::Dyad;
 use crate::numeric::largest;
@@ -26,12 +26,11 @@ pub fn for_each_drawn_tie(
     mut tie: impl FnMut(usize, usize),
 ) {
     let covariates = terms.covariates(&energy.natural);
+    let mutual_covariates = terms.mutual_covariates(&energy.natural);
     let levels = |&node: &u32| -> smallvec::SmallVec<[u64; 2]> {
-        covariates
-            .clone()
-            .filter(|(term, _)| by_level(term))
-            .map(|(term, _)| term.key(node as usize))
-            .collect()
+        let of_ties = covariates.clone().map(|(term, _)| term).filter(|term| by_level(term));
+        let of_pairs = mutual_covariates.clone().map(|(term, ..)| term);
+        of_ties.chain(of_pairs).map(|term| term.key(node as usize)).collect()
     };
     let (mut group_of, mut firsts) = classify(nodes.iter().map(levels));
     let grouped = firsts.len() <= MOST_GROUPS;
@@ -65,9 +64,18 @@ pub fn for_each_drawn_tie(
         }
         effect
     };
-    // At least the odds of a pair having a tie, given a bound on the log odds of each.
-    let hazard = |bound: f64| match terms.directed {
-        true => 2.0 * bound.exp() + (2.0 * bound + energy.mutual()).exp(),
+    // A pair adds at most two to a covariate's columns.
+    let most_added = mutual_covariates.clone().map(|(_, coefficients, weight)| {
+        2.0 * largest(coefficients.iter().map(|coefficient| weight * coefficient)).max(0.0)
+    });
+    let most_mutual = energy.mutual() + most_added.sum::<f64>();
+    let group_mutual = |a: u32, b: u32| match grouped {
+        true => energy.reciprocity(terms, nodes[a as usize], nodes[b as usize]),
+        false => most_mutual,
+    };
+    // At least the odds of a pair having a tie, given bounds on the log odds of each and on `mutual`.
+    let hazard = |bound: f64, mutual: f64| match terms.directed {
+        true => 2.0 * bound.exp() + (2.0 * bound + mutual).exp(),
         false => bound.exp(),
     };
 
@@ -79,10 +87,11 @@ pub fn for_each_drawn_tie(
         for (b, columns) in groups.iter().enumerate().skip(a) {
             let between =
                 group_effect(firsts[a], firsts[b]).max(group_effect(firsts[b], firsts[a]));
+            let mutual = group_mutual(firsts[a], firsts[b]);
             for (row, &i) in rows.iter().enumerate() {
                 let mut rest = if a == b { &columns[row + 1..] } else { columns };
                 while let Some(&first) = rest.first() {
-                    let rate = hazard(between + effects[i] + effects[first]);
+                    let rate = hazard(between + effects[i] + effects[first], mutual);
                     let skipped = clock / rate;
                     if skipped >= rest.len() as f64 {
                         clock -= rate * rest.len() as f64;

@@ -20,7 +20,11 @@ impl Dyad {
     #[inline]
     pub fn new(terms: &Terms, energy: &Energy, u: u32, v: u32) -> Self {
         let backward = terms.directed.then(|| energy.base(terms, v, u));
-        Self { forward: energy.base(terms, u, v), backward, mutual: energy.mutual() }
+        Self {
+            forward: energy.base(terms, u, v),
+            backward,
+            mutual: energy.reciprocity(terms, u, v),
+        }
     }
 
     /// With `tilt` added to the log odds of each tie.

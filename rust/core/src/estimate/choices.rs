@@ -22,6 +22,8 @@ pub struct Choice {
     pub forward: Change,
     /// What the backward tie adds; empty where the choice is of one tie.
     pub backward: Change,
+    /// What the two together add beyond that.
+    pub mutual: Change,
     pub outcomes: Outcomes,
 }
 
@@ -54,7 +56,7 @@ fn tidy(change: &mut Change) {
 impl Sheet {
     pub fn add(&mut self, choice: &mut Choice) {
         self.key.clear();
-        for change in [&mut choice.forward, &mut choice.backward] {
+        for change in [&mut choice.forward, &mut choice.backward, &mut choice.mutual] {
             tidy(change);
             self.key.push(change.len() as u64);
             self.key.extend(change.iter().flat_map(|&(at, value)| [at.into(), value.to_bits()]));

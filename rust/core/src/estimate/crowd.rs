@@ -12,6 +12,8 @@ pub struct Class {
     /// What a member's ties add to the change from a new tie that it sends, or receives.
     pub as_tail: Change,
     pub as_head: Change,
+    /// A member's `Terms::level_degrees`, where ties are taken given the others.
+    pub level_degrees: Vec<usize>,
     /// Whether a member may send no more ties.
     pub full: bool,
     /// No pair is counted between two classes that have the same block here.
@@ -50,6 +52,13 @@ impl Crowd {
             }
             own_changes(terms, tail.node, head.node, self.paired, &mut choice);
             choice.forward.extend(tail.as_tail.iter().chain(&head.as_head));
+            if !tail.level_degrees.is_empty() {
+                terms.for_each_distant_level_change(
+                    [tail.node, head.node],
+                    [&tail.level_degrees, &head.level_degrees],
+                    |column, value| choice.forward.push((column as u32, value)),
+                );
+            }
             choice.outcomes[0] = pairs;
             visit(&mut choice);
         }
@@ -59,12 +68,16 @@ impl Crowd {
 /// Starts `choice` with what the ties between two network nodes add, whatever the other ties.
 #[inline]
 pub fn own_changes(terms: &Terms, tail: u32, head: u32, paired: bool, choice: &mut Choice) {
-    let Choice { forward, backward, .. } = choice;
+    let Choice { forward, backward, mutual, .. } = choice;
     forward.clear();
     backward.clear();
+    mutual.clear();
     terms.for_each_own_change(tail, head, |column, value| forward.push((column as u32, value)));
     if paired {
         terms
             .for_each_own_change(head, tail, |column, value| backward.push((column as u32, value)));
+        terms.for_each_mutual_change(tail, head, |column, value| {
+            mutual.push((column as u32, value))
+        });
     }
 }

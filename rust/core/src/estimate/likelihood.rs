@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
-use super::choices::{Change, Choice, Choices};
+use super::choices::{Choice, Choices};
 use super::pairs::check;
 use crate::error::Result;
 use crate::numeric::largest;
@@ -68,10 +68,10 @@ struct Fitted {
 
 impl Fitted {
     #[inline]
-    fn set(&mut self, columns: &[Column], choice: &Choice, mutual: &Change) {
+    fn set(&mut self, columns: &[Column], choice: &Choice) {
         let paired = !choice.backward.is_empty();
         let mut values = [[0.0; 4]; 3];
-        let changes = [&choice.forward[..], &choice.backward, if paired { mutual } else { &[] }];
+        let changes = [&choice.forward, &choice.backward, &choice.mutual];
         for ((change, slopes), values) in changes.iter().zip(&mut self.slopes).zip(&mut values) {
             slopes.clear();
             for &(column, units) in *change {
@@ -221,15 +221,13 @@ impl Choices {
         start: impl Fn() -> T + Sync,
         add: impl Fn(&mut T, &mut Fitted, &Choice) + Sync,
     ) -> Result<Vec<T>> {
-        let mut mutual = Change::new();
-        self.terms.for_each_mutual_change(|column, value| mutual.push((column as u32, value)));
         let count = if self.is_long() && self.terms.n_parameters <= 500 { 16 } else { 1 };
         let share = |share: usize| {
             let (mut sum, mut fitted) = (start(), Fitted::default());
             for sheet in &self.sheets {
                 let columns = self.columns(point, direction, sheet.size);
                 let mut visit = |choice: &Choice| {
-                    fitted.set(&columns, choice, &mutual);
+                    fitted.set(&columns, choice);
                     add(&mut sum, &mut fitted, choice);
                 };
                 for rows in sheet.rows.chunks(1024).skip(share).step_by(count) {

@@ -74,6 +74,11 @@ impl Pairs<'_> {
         }
         own_changes(self.terms, self.nodes[i], self.nodes[j], self.paired, choice);
         self.add_dependence((i, j), 1.0, &mut choice.forward);
+        if self.conditional {
+            self.terms.for_each_level_change(&self.graph, self.nodes, (i, j), |column, value| {
+                choice.forward.push((column as u32, value))
+            });
+        }
         let backward = match self.paired {
             true if self.missing.has(j, i) => 4,
             true => 2 * usize::from(self.graph.has(j, i)),
@@ -98,9 +103,18 @@ impl Pairs<'_> {
         let size = self.nodes.len();
         let by_degree = self.conditional && self.terms.looks_at_degrees();
         let block = |node: usize| self.apart.filter(|_| by_block).map(|of| of[node]);
+        let level_degrees = |node: usize| match self.conditional {
+            true => self.terms.level_degrees(&self.graph, self.nodes, node),
+            false => Vec::new(),
+        };
         let (class_of, firsts) = classify((0..size).map(|node| {
             let degrees = || [Side::Out, Side::In].map(|side| self.graph.degree((side, node)));
-            (self.terms.class(self.nodes[node]), by_degree.then(degrees), block(node))
+            (
+                self.terms.class(self.nodes[node]),
+                by_degree.then(degrees),
+                level_degrees(node),
+                block(node),
+            )
         }));
         let class = |&first: &u32| {
             let (first, mut as_tail, mut as_head) = (first as usize, Vec::new(), Vec::new());
@@ -108,7 +122,8 @@ impl Pairs<'_> {
             self.add_dependence((size, first), 1.0, &mut as_head);
             self.add_dependence((size, size + 1), -1.0, &mut as_head);
             let (node, full, block) = (self.nodes[first], self.is_full(first), block(first));
-            Class { node, members: 0.0, as_tail, as_head, full, block, taken: Vec::new() }
+            let (level_degrees, taken) = (level_degrees(first), Vec::new());
+            Class { node, members: 0.0, as_tail, as_head, level_degrees, full, block, taken }
         };
         let mut classes: Vec<Class> = firsts.iter().map(class).collect();
         class_of.iter().for_each(|&class| classes[class as usize].members += 1.0);
@@ -204,8 +219,7 @@ impl Choices {
         stop: &AtomicBool,
     ) -> Result<Self> {
         let (directed, conditional) = (terms.directed, response == Response::Conditional);
-        let mut paired = false;
-        terms.for_each_mutual_change(|_, _| paired = !conditional);
+        let paired = terms.has_reciprocity() && !conditional;
         let mut choices = Self { terms: terms.clone(), sheets: vec![], variables: 0.0, ties: 0.0 };
         let (parts, inside) = match between {
             true => (vec![observed.between()], observed.blocks()),

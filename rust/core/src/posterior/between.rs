@@ -63,7 +63,7 @@ impl BetweenLaw {
     /// of the pair's weight.
     #[inline]
     pub fn log_tie(&self, terms: &Terms, network: &Graph, tail: u32, head: u32) -> f64 {
-        let mutual = self.energy.mutual();
+        let mutual = self.energy.reciprocity(terms, tail, head);
         let reciprocated = mutual != 0.0 && network.has(head as usize, tail as usize);
         self.energy.base(terms, tail, head) + if reciprocated { mutual / 2.0 } else { 0.0 }
     }

@@ -74,7 +74,9 @@ impl Subgraph {
     /// The law of these nodes under `theta`.
     pub fn law(&self, problem: &Problem, theta: &[f64]) -> Law {
         let (terms, mut law) = (problem.within(), Law::common(problem, theta, self.size()));
-        if law.log_normalizer.is_none() && self.summed_classes(problem).is_some() {
+        if let [node] = self.members[..] {
+            law.log_normalizer = Some(law.energy.isolate(node, 0, terms.directed));
+        } else if law.log_normalizer.is_none() && self.summed_classes(problem).is_some() {
             law.log_normalizer = Some(self.composition(problem).log_normalizer(terms, &law.energy));
         }
         law

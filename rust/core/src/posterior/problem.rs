@@ -128,8 +128,10 @@ impl Problem {
     /// The log normalizer that all blocks of `size` nodes share, if there is one and it is known.
     pub(super) fn common_log_normalizer(&self, size: usize, energy: &Energy) -> Option<f64> {
         let terms = self.within();
-        if size < 2 {
-            Some(size as f64 * energy.isolate(0, terms.directed))
+        if size == 0 {
+            Some(0.0)
+        } else if size == 1 {
+            energy.tallies.is_empty().then(|| energy.isolate(0, 0, terms.directed))
         } else if terms.is_exchangeable() && terms.is_dyad_independent() {
             Some(Composition::new(terms, &self.nodes[..size]).log_normalizer(terms, energy))
         } else {

@@ -82,17 +82,17 @@ fn fill<G: Adjacency>(
         }
         return Addition { gain, weight: f64::NAN };
     }
-    let reciprocity = energy.mutual().exp();
+    let (reciprocity, coupled) = (energy.mutual().exp(), energy.couples_directions());
     for other in (0..graph.size()).filter(|&other| other != mover) {
         let mut dyad = Dyad {
             forward: energy.log_odds(terms, graph, nodes, mover, other),
             backward: None,
-            mutual: energy.mutual(),
+            mutual: energy.reciprocity(terms, nodes[mover], nodes[other]),
         };
         if terms.directed {
             let backward = energy.log_odds(terms, graph, nodes, other, mover);
             dyad.backward = Some(backward);
-            if energy.couples_directions() {
+            if coupled {
                 graph.set(mover, other, true);
                 dyad.mutual = energy.log_odds(terms, graph, nodes, other, mover) - backward;
             }
@@ -131,7 +131,7 @@ impl Bridge<'_> {
             let sufficient = terms.sufficient(graph, nodes);
             dot(&energy.natural, &sufficient) - dot(&self.without.natural, &sufficient)
         });
-        rescaled + self.without.isolate(nodes.len() - 1, terms.directed)
+        rescaled + self.without.isolate(nodes[self.mover], nodes.len() - 1, terms.directed)
     }
 
     fn add(self, graph: &mut Graph, source: Source<'_>) -> Addition {

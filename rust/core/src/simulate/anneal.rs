@@ -57,7 +57,8 @@ impl Sampler<'_> {
             let Graph::Word(small) = graph else {
                 unreachable!("the order exists for small blocks only")
             };
-            (0..path.sweeps).for_each(|_| dense::sweep(small, &energy, &dyads, &base, rng));
+            let block = Block { energy: &energy, ..self.block };
+            (0..path.sweeps).for_each(|_| dense::sweep(small, block, &dyads, &base, rng));
             log_weight += dot(&step, &terms.sufficient(graph, nodes));
         }
         self.work +=

@@ -4,10 +4,11 @@ use std::sync::OnceLock;
 
 use multiversion::multiversion;
 
+use super::Block;
 use super::noise::{CHUNK, flip_thresholds};
 use crate::graph::{Adjacency, BitGraph, Scratch, Side, WORD};
 use crate::random::Rng;
-use crate::terms::{Count, Energy, Motif};
+use crate::terms::{Count, Motif};
 
 /// Every tie variable, in the rounds of a tournament: neighbouring updates share no node, so the
 /// processor can overlap them. If directed, the second half is the first half reversed in sense.
@@ -67,7 +68,7 @@ fn padded(table: &[f64]) -> [f64; WORD + 2] {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn sweep(
     graph: &mut BitGraph<true>,
-    energy: &Energy,
+    block: Block<'_>,
     dyads: &[[u8; 2]],
     base: &[f64],
     rng: &mut Rng,
@@ -87,8 +88,12 @@ pub fn sweep(
             )
         };
     }
+    let Block { terms, energy, nodes } = block;
     let ([mutual, transitive, _], directed) = (energy.motifs, graph.directed());
     match (directed, energy.motifs, &energy.tables[..]) {
+        _ if energy.looks_at_levels() => {
+            update_all!(directed, |graph, i, j| energy.full_change(terms, graph, nodes, i, j))
+        }
         (false, _, []) => update_all!(false, |graph, i, j| transitive
             * Motif::Transitive.change(graph, i, j) as f64),
         (true, [_, _, 0.0], []) => update_all!(true, |graph, i, j| {

@@ -76,8 +76,8 @@ fn odds_for(density: f64, reciprocity: f64) -> f64 {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn ties_and_dependence<G: Adjacency>(graph: &G, energy: &Energy) -> (f64, f64) {
-    (graph.n_ties() as f64, energy.dependence(graph))
+fn ties_and_dependence<G: Adjacency>(graph: &G, energy: &Energy, nodes: &[u32]) -> (f64, f64) {
+    (graph.n_ties() as f64, energy.dependence(graph, nodes))
 }
 
 /// For each of `bounds`, the highest one between the valleys on either side of it.
@@ -98,6 +98,7 @@ impl Jumps {
         let kinds = PairKinds::new(block);
         let reciprocity = energy.mutual().clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS).exp();
         let (pairs, variables) = (n_dyads(size, false) as f64, n_dyads(size, directed) as f64);
+        let expected_tallies = energy.expected_tallies(block.nodes, directed);
         let component = |scale: f64| {
             let (mut repeated, mut singles, mut ties, mut mutuals) =
                 (0.0, LogProduct::new(), 0.0, 0.0);
@@ -117,12 +118,9 @@ impl Jumps {
                 let [forward, backward, both] = kind.weights(scale, reciprocity);
                 (forward + both) / (1.0 + forward + backward + both)
             });
-            let dependence = energy.expected_dependence(
-                size,
-                directed,
-                [ties / variables, mutuals / pairs],
-                triples,
-            );
+            let densities = [ties / variables, mutuals / pairs];
+            let dependence = energy.expected_dependence(size, directed, densities, triples)
+                + expected_tallies(densities);
             Component {
                 tilt,
                 scale,
@@ -205,10 +203,14 @@ impl Jumps {
 
     /// The log of the model's unnormalized density over the mixture's density.
     fn log_weight(&self, Block { terms, energy, nodes }: Block<'_>, graph: &Graph) -> f64 {
-        let (ties, mut weight) = with_graph!(graph, graph => ties_and_dependence(graph, energy));
+        let (ties, mut weight) =
+            with_graph!(graph, graph => ties_and_dependence(graph, energy, nodes));
         if self.pairs.is_uniform() && !terms.is_exchangeable() {
             graph.for_each_tie(|i, j| {
-                weight += energy.base(terms, nodes[i], nodes[j]) - self.pairs.typical
+                weight += energy.base(terms, nodes[i], nodes[j]) - self.pairs.typical;
+                if energy.mutual_varies && i < j && graph.has(j, i) {
+                    weight += energy.own_reciprocity(terms, nodes[i], nodes[j]);
+                }
             });
         }
         let parts = self.components.iter().zip(&self.log_shares);

@@ -109,7 +109,7 @@ impl<'a> Sampler<'a> {
             Graph::Word(graph) => {
                 dense::sweep(
                     graph,
-                    block.energy,
+                    block,
                     dense::order(graph.size(), graph.directed()),
                     &self.base,
                     rng,
@@ -133,7 +133,8 @@ impl<'a> Sampler<'a> {
     }
 
     fn small_sweep_work(&self) -> f64 {
-        self.base.len() as f64 * (2.5 + 8.0 * self.block.energy.tables.len() as f64)
+        let Energy { tables, tallies, .. } = self.block.energy;
+        self.base.len() as f64 * (2.5 + 8.0 * (tables.len() + tallies.len()) as f64)
     }
 
     fn jumps(&mut self) -> &Jumps {

@@ -17,6 +17,8 @@ const MOST_CLASSES: usize = 16;
 pub struct Kind {
     /// Of the forward and the backward tie, relative to the typical tie.
     odds: [f64; 2],
+    /// The factor for a mutual pair, relative to that which all pairs share.
+    reciprocity: f64,
     pub pairs: f64,
 }
 
@@ -25,7 +27,7 @@ impl Kind {
     #[inline]
     pub fn weights(self, scale: f64, reciprocity: f64) -> [f64; 3] {
         let (forward, backward) = (scale * self.odds[0], scale * self.odds[1]);
-        [forward, backward, forward * backward * reciprocity]
+        [forward, backward, forward * backward * reciprocity * self.reciprocity]
     }
 }
 
@@ -73,24 +75,32 @@ impl PairKinds {
                     cells().map(|(a, b)| dyad(firsts[a] as usize, firsts[b] as usize)).collect();
                 let pairs: Vec<f64> =
                     cells().map(|(a, b)| sizes[a] * (sizes[b] - f64::from(a == b)) / 2.0).collect();
-                return Self::of(&dyads, &pairs, Layout::ByClass { class_of, sizes });
+                return Self::of(
+                    &dyads,
+                    &pairs,
+                    energy.mutual(),
+                    Layout::ByClass { class_of, sizes },
+                );
             }
         }
         if !terms.is_exchangeable() && size <= WORD {
             let all: Vec<Dyad> =
                 dense::order(size, false).iter().map(|&[i, j]| dyad(i.into(), j.into())).collect();
-            let (kind_of, firsts) = classify(
-                all.iter().map(|dyad| (dyad.forward.to_bits(), dyad.backward.map(f64::to_bits))),
-            );
+            let (kind_of, firsts) = classify(all.iter().map(|dyad| {
+                (dyad.forward.to_bits(), dyad.backward.map(f64::to_bits), dyad.mutual.to_bits())
+            }));
             let mut pairs = vec![0.0; firsts.len()];
             kind_of.iter().for_each(|&kind| pairs[kind as usize] += 1.0);
             let dyads: Vec<Dyad> = firsts.iter().map(|&first| all[first as usize]).collect();
-            return Self::of(&dyads, &pairs, Layout::ByPair(kind_of));
+            return Self::of(&dyads, &pairs, energy.mutual(), Layout::ByPair(kind_of));
         }
         let sampled = if terms.is_exchangeable() { 1 } else { size };
         let base = |i: usize| dyad(i, (i + 1 + i * 7919 % (size - 1)) % size).forward;
-        let kind =
-            Kind { odds: [1.0, f64::from(terms.directed)], pairs: n_dyads(size, false) as f64 };
+        let kind = Kind {
+            odds: [1.0, f64::from(terms.directed)],
+            reciprocity: 1.0,
+            pairs: n_dyads(size, false) as f64,
+        };
         Self {
             typical: (0..sampled).map(base).sum::<f64>() / sampled as f64,
             kinds: vec![kind],
@@ -98,11 +108,15 @@ impl PairKinds {
         }
     }
 
-    fn of(dyads: &[Dyad], pairs: &[f64], layout: Layout) -> Self {
+    fn of(dyads: &[Dyad], pairs: &[f64], mutual: f64, layout: Layout) -> Self {
         let typical = typical(dyads, pairs);
         let odds = |base: f64| (base - typical).min(MOST_LOG_ODDS).exp();
+        let bounded = |mutual: f64| mutual.clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS);
+        let relative =
+            |own: f64| if own == mutual { 1.0 } else { (bounded(own) - bounded(mutual)).exp() };
         let kind = |(dyad, &pairs): (&Dyad, &f64)| Kind {
             odds: [odds(dyad.forward), dyad.backward.map_or(0.0, odds)],
+            reciprocity: relative(dyad.mutual),
             pairs,
         };
         Self { typical, kinds: dyads.iter().zip(pairs).map(kind).collect(), layout }

@@ -105,7 +105,7 @@ impl Sweeper {
             graph.degree((Side::Out, node))
                 + if directed { graph.degree((Side::In, node)) } else { 0 }
         };
-        let by_degree = energy.tables.iter().any(|(count, _)| !matches!(count, Count::Edgewise(_)));
+        let by_degree = energy.looks_at_degrees();
         let watched = if by_degree { 0..size } else { 0..0 };
         let mut most_ties = watched.map(|node| ties_at(graph, node)).max().unwrap_or(0);
         let mut ties = graph.n_ties();
@@ -173,6 +173,14 @@ pub fn sweep<G: Adjacency>(
 ) -> Result<f64, Halt> {
     const EDGEWISE: Count = Count::Edgewise((Side::Out, Side::Out));
     match (graph.directed(), block.energy.motifs, &block.energy.tables[..]) {
+        _ if block.energy.looks_at_levels() => sweeper.sweep_with(
+            graph,
+            block,
+            limits,
+            rng,
+            #[inline(always)]
+            |graph, i, j| block.energy.full_change(block.terms, graph, block.nodes, i, j),
+        ),
         (false, [_, 0.0, _], [(EDGEWISE, table)]) => sweeper.sweep_with(
             graph,
             block,

@@ -5,7 +5,7 @@ use crate::graph::{Adjacency, BitGraph, Graph, ListGraph, Side};
 use crate::numeric::{Vector, dot};
 use crate::random::{Rng, stream};
 use crate::terms::testing::*;
-use crate::terms::{Count, Ends, Motif, Shape, Statistic, Terms};
+use crate::terms::{Count, Covariate, Ends, Motif, Shape, Statistic, Terms};
 use crate::with_graph;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
@@ -22,6 +22,13 @@ fn cases() -> Vec<(Terms, Vec<f64>)> {
         model(size, directed, covariates(size, directed).into_iter().chain([Edges]))
     };
     let coefficients = vec![0.5, -1.0, 0.8, -0.6, 0.7, -0.5, 0.9, 1.0, -1.5];
+    let degrees = |ends| [0, 2].map(|degree| count(Count::Degree(ends), Shape::Equal(degree)));
+    let [mutual_by, asymmetric_by] = pairs_by_level(4);
+    let sociable = Statistic::Covariate(Covariate::MatchedFactor {
+        codes: vec![0, -1, 1, -1],
+        levels: vec![0, 0, 0, 1],
+        width: 2,
+    });
     vec![
         (model(6, false, [Edges, Triangle]), vec![-2.0, 1.5]),
         (model(6, false, [Edges, gwesp(), same_parity(6)]), vec![-2.5, 1.0, 1.0]),
@@ -45,6 +52,27 @@ fn cases() -> Vec<(Terms, Vec<f64>)> {
         (
             model(4, true, covariates(4, true).into_iter().chain([Edges, mutual])),
             [coefficients, vec![2.0]].concat(),
+        ),
+        (
+            model(4, true, [Edges, mutual_by.clone(), asymmetric_by.clone(), sociable]),
+            vec![-2.5, 2.0, -0.5, -1.0, 1.5, 0.7],
+        ),
+        (
+            model(
+                4,
+                true,
+                [
+                    Edges,
+                    mutual_by,
+                    asymmetric_by,
+                    by_level(4, (&[0, 0, 1, 0], 1), true, [Triangle]),
+                ],
+            ),
+            vec![-2.0, 1.5, -0.5, -0.7, 0.6],
+        ),
+        (
+            model(6, false, [Edges, by_level(6, (&[0, 1, -1], 2), false, degrees(Ends::Both))]),
+            vec![-3.0, -1.5, 1.0, 0.5, 2.0],
         ),
     ]
 }

@@ -21,7 +21,7 @@ pub enum Count {
 }
 
 #[inline(always)]
-fn degree(graph: &impl Adjacency, ends: Ends, node: usize) -> usize {
+pub fn degree(graph: &impl Adjacency, ends: Ends, node: usize) -> usize {
     match ends {
         Ends::Both if graph.directed() => graph.degree((Out, node)) + graph.degree((In, node)),
         Ends::Head => graph.degree((In, node)),

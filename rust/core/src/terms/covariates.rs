@@ -44,6 +44,12 @@ pub enum Covariate {
         ends: Ends,
         width: usize,
     },
+    /// The same, but only for a tie between nodes that have the same of `levels`.
+    MatchedFactor {
+        codes: Vec<i32>,
+        levels: Vec<i32>,
+        width: usize,
+    },
     Numeric {
         values: Vec<f64>,
         ends: Ends,
@@ -68,9 +74,10 @@ fn coefficient(coefficients: &[f64], column: i32) -> f64 {
 impl Covariate {
     pub fn width(&self) -> usize {
         match self {
-            Self::Match { width, .. } | Self::Mix { width, .. } | Self::Factor { width, .. } => {
-                *width
-            }
+            Self::Match { width, .. }
+            | Self::Mix { width, .. }
+            | Self::Factor { width, .. }
+            | Self::MatchedFactor { width, .. } => *width,
             _ => 1,
         }
     }
@@ -88,6 +95,9 @@ impl Covariate {
                 codes.len() == n && square && below(codes, *levels) && below(columns, *width)
             }
             Self::Factor { codes, width, .. } => codes.len() == n && below(codes, *width),
+            Self::MatchedFactor { codes, levels, width } => {
+                codes.len() == n && levels.len() == n && below(codes, *width)
+            }
             Self::Numeric { values, .. } | Self::Difference { values, .. } => values.len() == n,
             Self::Matrix { values, size } => *size == n && values.len() == n * n,
         }
@@ -116,6 +126,12 @@ impl Covariate {
                 count(if ends.includes_tail() { codes[tail] } else { -1 });
                 count(if ends.includes_head() { codes[head] } else { -1 });
             }
+            Self::MatchedFactor { codes, levels, .. } => {
+                if levels[tail] == levels[head] && levels[tail] >= 0 {
+                    count(codes[tail]);
+                    count(codes[head]);
+                }
+            }
             Self::Numeric { values, ends } => {
                 let from_tail = if ends.includes_tail() { values[tail] } else { 0.0 };
                 add(0, from_tail + if ends.includes_head() { values[head] } else { 0.0 });
@@ -136,6 +152,9 @@ impl Covariate {
             }
             Self::Numeric { values, .. } | Self::Difference { values, .. } => {
                 values[node].to_bits()
+            }
+            Self::MatchedFactor { codes, levels, .. } => {
+                u64::from(codes[node] as u32) << 32 | u64::from(levels[node] as u32)
             }
             Self::Matrix { .. } => node as u64,
         }
@@ -170,6 +189,11 @@ impl Covariate {
             Self::Mix { .. } => {
                 let top = largest(coefficients.iter().copied()).max(0.0);
                 add(&|_| top);
+            }
+            Self::MatchedFactor { codes, .. } => {
+                let effect = |node: usize| coefficient(coefficients, codes[node]);
+                let top_head = largest(all().map(effect));
+                add(&|node| (effect(node) + top_head).max(0.0));
             }
             Self::Factor { .. } | Self::Numeric { .. } => {
                 let effects = |node| self.node_effects(coefficients, node).unwrap_or_default();

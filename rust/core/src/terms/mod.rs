@@ -7,17 +7,23 @@
 mod counts;
 mod covariates;
 mod energy;
+mod levels;
 mod motifs;
 mod parameters;
 mod shape;
 mod statistics;
+mod tally;
 
 pub use counts::{Count, Sides};
 pub use covariates::{Covariate, Ends};
 pub use energy::Energy;
+pub use levels::Levels;
 pub use motifs::Motif;
 pub use parameters::{FORBIDDING, Slopes};
 pub use shape::Shape;
+pub use tally::{Tally, Unit};
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -35,6 +41,17 @@ pub enum Statistic {
         count: Count,
         shape: Shape,
         scale: f64,
+    },
+    /// Each mutual pair adds what one tie adds to this `Match`, or `Factor` of both ends.
+    MutualBy(Covariate),
+    /// The same for each asymmetric pair.
+    AsymmetricBy(Covariate),
+    /// For each group of `levels` in turn, a column for each of `parts`. They count only the ties
+    /// `within` a level, or else the degrees of its nodes in the whole graph.
+    ByLevel {
+        levels: Levels,
+        within: bool,
+        parts: Vec<Statistic>,
     },
 }
 
@@ -83,6 +100,25 @@ struct CountColumn {
 }
 
 #[derive(Debug, Clone)]
+struct TallyColumns {
+    tally: Tally,
+    first: usize,
+    /// From the column of one group to that of the next.
+    stride: usize,
+}
+
+impl TallyColumns {
+    #[inline(always)]
+    fn column(&self, group: usize) -> usize {
+        self.first + group * self.stride
+    }
+
+    fn columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.tally.levels.groups).map(|group| self.column(group))
+    }
+}
+
+#[derive(Debug, Clone)]
 struct CurvedTerm {
     count: Count,
     scale: f64,
@@ -105,7 +141,10 @@ pub struct Terms {
     motifs: Vec<(Motif, usize, f64)>,
     /// Each with its first column.
     covariates: Vec<(Covariate, usize)>,
+    /// Those that a mutual pair adds to, each with its first column and a weight.
+    mutual_covariates: Vec<(Covariate, usize, f64)>,
     counts: Vec<CountColumn>,
+    tallies: Vec<TallyColumns>,
     curved: Vec<CurvedTerm>,
     classes: Vec<u32>,
     representatives: Vec<u32>,
@@ -134,7 +173,10 @@ impl Terms {
         terms.into_iter().try_for_each(|term| model.push(term))?;
         model.tie_columns.push(model.columns.len());
         let key = |node| -> Vec<u64> {
-            model.covariates.iter().map(|(term, _)| term.key(node)).collect()
+            let mutual = model.mutual_covariates.iter().map(|(term, ..)| term);
+            let covariates = model.covariates.iter().map(|(term, _)| term).chain(mutual);
+            let levels = model.tallies.iter().map(|term| term.tally.levels.codes[node] as u64);
+            covariates.map(|term| term.key(node)).chain(levels).collect()
         };
         (model.classes, model.representatives) = classify((0..n_nodes).map(key));
         Ok(model)
@@ -166,6 +208,15 @@ impl Terms {
                 require(covariate.fits(self.n_nodes), "a covariate does not fit the network")?;
                 width = covariate.width();
                 self.covariates.push((covariate, column));
+            }
+            Statistic::MutualBy(covariate) => width = self.push_mutual(covariate, 1.0)?,
+            Statistic::AsymmetricBy(covariate) => {
+                width = self.push_mutual(covariate.clone(), -2.0)?;
+                self.covariates.push((covariate, column));
+            }
+            Statistic::ByLevel { levels, within, parts } => {
+                width = levels.groups * parts.len();
+                self.push_tallies(levels, within, parts)?;
             }
             Statistic::Count { count, shape, scale } => {
                 let count = if self.directed { count } else { count.undirected() };
@@ -201,6 +252,44 @@ impl Terms {
         Ok(())
     }
 
+    /// Returns the number of columns.
+    fn push_mutual(&mut self, covariate: Covariate, weight: f64) -> Result<usize> {
+        require(self.directed, "mutual and asymmetric need a directed network")?;
+        let symmetric = matches!(
+            covariate,
+            Covariate::Match { .. } | Covariate::Factor { ends: Ends::Both, .. }
+        );
+        require(symmetric && covariate.fits(self.n_nodes), "a covariate does not fit mutual")?;
+        let width = covariate.width();
+        self.mutual_covariates.push((covariate, self.columns.len(), weight));
+        Ok(width)
+    }
+
+    fn push_tallies(&mut self, levels: Levels, within: bool, parts: Vec<Statistic>) -> Result<()> {
+        require(levels.groups > 0 && levels.fits(self.n_nodes), "levels do not fit the network")?;
+        // An energy folds the terms that share their levels, and knows them by address.
+        let known = self.tallies.iter().map(|term| &term.tally.levels).find(|k| ***k == levels);
+        let (levels, stride) = (known.cloned().unwrap_or_else(|| Arc::new(levels)), parts.len());
+        for (first, part) in (self.columns.len()..).zip(parts) {
+            let plain = Self::new(self.n_nodes, self.directed, [part.into()])?;
+            let triples = plain.motifs.iter().filter(|(motif, ..)| *motif != Motif::Mutual);
+            let triples = triples.map(|&(motif, _, weight)| (Unit::Triple(motif), vec![weight]));
+            let counts = plain.counts.iter().filter_map(|term| match term.count {
+                Count::Degree(ends) => Some((Unit::Node { ends, within }, term.table.clone())),
+                Count::Edgewise(sides) => Some((Unit::Tie(sides), term.table.clone())),
+                Count::Dyadwise(_) => None,
+            });
+            let units: Vec<_> = triples.chain(counts).collect();
+            let fitting = units.iter().all(|(unit, _)| unit.is_within() == within);
+            require(fitting && !units.is_empty() && !plain.is_curved(), "a term takes no levels")?;
+            for (unit, table) in units {
+                let tally = Tally { levels: levels.clone(), unit, tables: vec![table] };
+                self.tallies.push(TallyColumns { tally, first, stride });
+            }
+        }
+        Ok(())
+    }
+
     pub fn n_statistics(&self) -> usize {
         self.columns.len()
     }
@@ -212,7 +301,10 @@ impl Terms {
 
     pub fn is_dyad_independent(&self) -> bool {
         let only_mutual = self.motifs.iter().all(|(motif, ..)| *motif == Motif::Mutual);
-        only_mutual && self.counts.is_empty() && self.max_out_degree.is_none()
+        only_mutual
+            && self.counts.is_empty()
+            && self.tallies.is_empty()
+            && self.max_out_degree.is_none()
     }
 
     pub fn is_curved(&self) -> bool {
@@ -221,7 +313,7 @@ impl Terms {
 
     /// Whether no term looks at who the nodes are.
     pub fn is_exchangeable(&self) -> bool {
-        self.covariates.is_empty()
+        self.covariates.is_empty() && self.mutual_covariates.is_empty() && self.tallies.is_empty()
     }
 
     /// Whether the statistics are only ties, mutual pairs and closed triples.
@@ -231,6 +323,11 @@ impl Terms {
 
     pub fn uses(&self, motif: Motif) -> bool {
         self.motifs.iter().any(|(used, ..)| *used == motif)
+    }
+
+    /// Whether a mutual pair adds more than its two ties do.
+    pub fn has_reciprocity(&self) -> bool {
+        self.uses(Motif::Mutual) || !self.mutual_covariates.is_empty()
     }
 
     /// The class of `node`. Nodes of one class are alike to every term.
@@ -250,6 +347,15 @@ impl Terms {
         natural: &'a [f64],
     ) -> impl Iterator<Item = (&'a Covariate, &'a [f64])> + Clone {
         self.covariates.iter().map(|(term, first)| (term, &natural[*first..][..term.width()]))
+    }
+
+    /// Each covariate of mutual pairs with its coefficients in `natural`, and their weight.
+    pub fn mutual_covariates<'a>(
+        &'a self,
+        natural: &'a [f64],
+    ) -> impl Iterator<Item = (&'a Covariate, &'a [f64], f64)> + Clone {
+        let terms = self.mutual_covariates.iter();
+        terms.map(|(term, first, weight)| (term, &natural[*first..][..term.width()], *weight))
     }
 
     /// Where the histogram of curved term `index` keeps `count`.

@@ -118,6 +118,7 @@ impl Terms {
         let mut part = Vector::from_slice(natural);
         part[self.tie_column() + 1..].fill(0.0);
         self.counts.iter().for_each(|term| part[term.column] = 0.0);
+        self.tallies.iter().flat_map(|term| term.columns()).for_each(|column| part[column] = 0.0);
         let triples = self.motifs.iter().filter(|(motif, ..)| *motif != super::Motif::Mutual);
         triples.for_each(|&(_, column, _)| part[column] = 0.0);
         part

@@ -1,6 +1,6 @@
 //! Small models and exhaustive sums, for the tests of every module.
 
-use super::{Count, Covariate, Ends, Motif, Shape, Statistic, Term, Terms};
+use super::{Count, Covariate, Ends, Levels, Motif, Shape, Statistic, Term, Terms};
 use crate::graph::Side::{In, Mutual, Out};
 use crate::graph::{Adjacency, Graph, Tie};
 use crate::numeric::{Vector, dot, log_sum_exp};
@@ -47,13 +47,62 @@ pub fn covariates(size: usize, directed: bool) -> Vec<Statistic> {
     terms.into_iter().map(Statistic::Covariate).chain([same_parity(size)]).collect()
 }
 
+/// `parts` by the levels `codes`, which are repeated over the nodes.
+pub fn by_level(
+    size: usize,
+    (codes, groups): (&[i32], usize),
+    within: bool,
+    parts: impl IntoIterator<Item = Statistic>,
+) -> Statistic {
+    let levels = Levels { codes: codes.iter().copied().cycle().take(size).collect(), groups };
+    Statistic::ByLevel { levels, within, parts: parts.into_iter().collect() }
+}
+
+/// Mutual pairs by two of three levels, and asymmetric pairs of the same parity.
+pub fn pairs_by_level(size: usize) -> [Statistic; 2] {
+    let codes =
+        |period: i32, least: i32| (0..size as i32).map(|node| least + node % period).collect();
+    [
+        Statistic::MutualBy(Covariate::Factor { codes: codes(3, -1), ends: Ends::Both, width: 2 }),
+        Statistic::AsymmetricBy(Covariate::Match {
+            codes: codes(2, 0),
+            columns: vec![0, 0],
+            width: 1,
+        }),
+    ]
+}
+
+fn every_tally(size: usize) -> Vec<Statistic> {
+    let degrees = || {
+        let shapes = [Shape::Equal(0), Shape::Choose(2), Shape::Geometric(0.7)];
+        let ends = [Ends::Both, Ends::Tail, Ends::Head].into_iter();
+        ends.flat_map(move |ends| shapes.map(|shape| count(Count::Degree(ends), shape)))
+    };
+    let triads = || {
+        let cyclical = count(Count::Edgewise((In, Out)), Shape::Equal(0));
+        [Statistic::Triangle, gwesp(), cyclical].into_iter()
+    };
+    let levels = [1, 2].map(|groups| (&[0, 1, 0, 0, -1, 1, 1][..], groups));
+    let both = |levels| {
+        [
+            by_level(size, levels, false, degrees()),
+            by_level(size, levels, true, degrees().chain(triads())),
+        ]
+    };
+    levels.into_iter().flat_map(both).collect()
+}
+
 /// Every kind of term.
 pub fn everything(size: usize, directed: bool) -> Terms {
     let mut statistics = vec![Statistic::Edges, Statistic::Triangle];
     if directed {
         statistics
             .extend(Motif::ALL.map(Statistic::Motif).into_iter().chain([Statistic::Asymmetric]));
+        statistics.extend(pairs_by_level(size));
     }
+    let (codes, levels) = (0..size as i32).map(|node| (node % 3 - 1, node % 5 / 2 - 1)).unzip();
+    statistics.push(Statistic::Covariate(Covariate::MatchedFactor { codes, levels, width: 2 }));
+    statistics.extend(every_tally(size));
     let sides = [(Out, In), (In, Out), (Out, Out), (In, In), (Mutual, Mutual)];
     let degrees = [Ends::Both, Ends::Tail, Ends::Head].map(Count::Degree);
     for kind in

@@ -12,7 +12,7 @@ use super::table::Table;
 use super::{Concentration, Model, PrecisionPrior, Priors, Problem, VectorPrior};
 use crate::graph::Tie;
 use crate::terms::Statistic::{self, Edges, Triangle};
-use crate::terms::testing::{count, gwesp, isolates, model, same_parity};
+use crate::terms::testing::{by_level, count, gwesp, isolates, model, pairs_by_level, same_parity};
 use crate::terms::{Count, Ends, Motif, Shape, SizeScaling, Terms};
 
 #[derive(Clone)]
@@ -84,6 +84,11 @@ fn cases() -> Vec<Case> {
     let mut capped = model(4, true, [Edges, mutual.clone()]);
     capped.max_out_degree = Some(2);
     let curved = count(Count::Degree(Ends::Both), Shape::Curved(0.5));
+    let [mutual_by, asymmetric_by] = pairs_by_level(4);
+    let tallies = [
+        by_level(5, (&[0, 1], 2), false, [isolates()]),
+        by_level(5, (&[0, 0, 0, 1, 0], 1), true, [Triangle]),
+    ];
     vec![
         Case::new("tabulated", triangles(), vec![Edges], 3, 5),
         Case::new("exchange, with guests", triangles(), vec![Edges], 6, 0),
@@ -140,6 +145,21 @@ fn cases() -> Vec<Case> {
             (case.model.partition, case.missing) = (Dirichlet, vec![[2, 0]]);
             case.model.labels[..2].copy_from_slice(&[Some(0), Some(1)]);
         }),
+        Case::new(
+            "isolates and triangles by level, log scaling",
+            scaled(model(5, false, [Edges].into_iter().chain(tallies)), SizeScaling::Log),
+            vec![Edges],
+            3,
+            0,
+        ),
+        Case::new(
+            "reciprocity by level, a missing tie",
+            model(4, true, [Edges, asymmetric_by, by_level(4, (&[0, -1], 1), false, [isolates()])]),
+            vec![Edges, mutual_by],
+            3,
+            0,
+        )
+        .with(|case| case.missing = vec![[2, 1]]),
         Case::new("no ties between, curved", model(5, false, [Edges, curved]), vec![], 3, 0)
             .with(|case| case.model.between = None),
         Case::new("global, degree cap, missing ties", capped, vec![], 1, 0).with(|case| {
