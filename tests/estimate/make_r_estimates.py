@@ -29,6 +29,19 @@ CASES = [
     ("MPLE", "lazega", f"{LAZEGA} + nodecov('Years') + {GWESP}", "."),
     ("MPLE", "lazega", f"{LAZEGA} + gwesp(0.5, fixed=FALSE)", "."),
     ("MPLE", "sampson_missing", "edges + nodematch('group') + nodeifactor('group')", "."),
+    ("MPLE", "sampson", "edges + mutual(by='group') + asymmetric('cloisterville')", "."),
+    ("MPLE", "sampson", "edges + mutual('group') + ttriple('group') + cyclicalties('group')", "."),
+    ("MPLE", "small_undirected", "edges + sociality('smokes', nodes=2:3) + triangle('grade')", "."),
+    ("MPLE", "large_undirected", "edges + degree(5:6, 'smokes') + triangle('smokes', TRUE)", "."),
+    ("MPLE", "large_undirected", "edges + kstar(2, 'grade') + degree(2, 'group', TRUE)", "."),
+    ("MPLE", "large_directed", "edges + gwidegree(2, TRUE, 'smokes') + mutual(by='grade')", "."),
+    (
+        "MPLE",
+        "large_directed",
+        "edges + ostar(2, 'group') + transitiveties('smokes') + dsp(1)",
+        ".",
+    ),
+    ("MPLE", "classes", "edges + mutual(by='sex') + triangle('sex')", "blockdiag('node_memb')"),
     ("MLE", "sampson", f"edges + mutual + nodematch('group') + {GWESP}", "."),
     ("MLE", "sampson", "edges + mutual + gwidegree(1, fixed=TRUE)", "bd(maxout=6)"),
     ("MLE", "sampson_missing", "edges + mutual + transitiveties + cyclicalties", "."),
@@ -40,8 +53,9 @@ RUNS = 4
 SCRIPT = """
 suppressMessages(library(ergm))
 nodes <- read.csv("nodes.csv")
+typed <- function(x) if (all(x %in% c("true", "false"))) x == "true" else x
 net <- network.initialize(nrow(nodes), directed = {directed})
-for (name in names(nodes)[-1]) net %v% name <- nodes[[name]]
+for (name in names(nodes)[-1]) net %v% name <- typed(nodes[[name]])
 net[as.matrix(read.table("ties.txt"))] <- 1
 if (file.size("missing.txt") > 0) net[as.matrix(read.table("missing.txt"))] <- NA
 if (file.exists("w.txt")) net %n% "w" <- as.matrix(read.table("w.txt"))

@@ -1,6 +1,7 @@
 # Writes r_statistics.json: random networks, and R ergm's statistics and labels on them.
-# Run from this folder, under an English locale: Rscript make_r_statistics.R
+# Run from this folder, under a UTF-8 locale: Rscript make_r_statistics.R
 suppressMessages(library(ergm))
+icuSetCollate(locale = "en_US")
 set.seed(2015)
 
 make <- function(n, directed, density, hubs = 0) {
@@ -45,13 +46,28 @@ attributes <- c(
   "nodefactor('grade', 2)", "nodefactor('grade', base = 0)", "nodefactor(c('group', 'grade'))",
   "nodecov('income')", "nodemain('smokes')", "nodecov(c('grade', 'score'))",
   "absdiff('income')", "absdiff('grade', pow = 2)", "absdiff('score', 0.5)",
-  "edgecov('w')", "offset(edges) + offset(nodematch('grade', diff = TRUE))"
+  "edgecov('w')", "offset(edges) + offset(nodematch('grade', diff = TRUE))",
+  "triangle('smokes')", "triangle('grade', TRUE)", "triangle('grade', levels = -1)",
+  "triangles('grade', diff = TRUE, levels = 2:1)", "triangle(diff = TRUE)",
+  "transitiveties('smokes')", "cyclicalties(attr = 'grade')",
+  "nodemix('smokes', levels2 = matrix(c('A', '', NA, 'A'), 2, 2, byrow = TRUE))",
+  "nodemix('grade', levels2 = matrix(c('b', NA, NA, 'A', 'b', NA, '', 'A', ''), 3))",
+  "nodemix('grade', levels2 = matrix(c(1, 3, 2, 2), ncol = 2))",
+  "nodemix('grade', NULL, NULL, NULL, 2:3, matrix(c(TRUE, FALSE, TRUE, FALSE), 2))"
 )
 only <- list(
   undirected = list(
     structural = c("kstar(1:4)", "degree(0:5)", "concurrent",
                    sprintf("gwdegree(%s, fixed = TRUE, cutoff = 100)", c(0, 0.7))),
-    attributes = c("sociality", "sociality(nodes = c(3, 1))", "sociality(nodes = TRUE)")
+    attributes = c(
+      "sociality", "sociality(nodes = c(3, 1))", "sociality(nodes = TRUE)", "sociality('smokes')",
+      "sociality('grade', nodes = 4:2)", "kstar(1:3, 'smokes')", "kstar(2, c('smokes', 'grade'))",
+      "degree(0:5, 'smokes')", "degree(4:3, by = 'grade', levels = c(3, 1))",
+      "degree(0:3, 'grade', TRUE)", "degree(3, homophily = TRUE)", "concurrent('group')",
+      "concurrent(by = 'grade', levels = -1)", "gwdegree(0.7, TRUE, 'grade')",
+      "gwdegree(1/3, fixed = TRUE, attr = 'group', levels = 3:2)", "gwdegree(0, TRUE, 'smokes')"
+    ),
+    some_levels = c("kstar(1:2, 'grade'", "degree(0:2, 'grade', TRUE", "transitiveties('grade'")
   ),
   directed = list(
     structural = c(
@@ -65,7 +81,19 @@ only <- list(
     ),
     attributes = c(
       "sender", "receiver", "sender(nodes = 2:3)", "receiver(base = 2)", "nodeifactor('group')",
-      "nodeofactor('grade', levels = TRUE)", "nodeicov('income')", "nodeocov('score')"
+      "nodeofactor('grade', levels = TRUE)", "nodeicov('income')", "nodeocov('score')",
+      "mutual('smokes')", "mutual(same = 'grade', diff = TRUE)", "mutual('grade', levels = -2)",
+      "mutual(by = 'group')", "mutual(by = 'grade', levels = c(3, 1))", "mutual('smokes', 'grade')",
+      "mutual(by = 'grade', keep = 2)", "asymmetric('smokes')", "asymmetric('grade', TRUE, 2:3)",
+      "asymmetric('grade', levels = -1)", "istar(1:2, 'smokes')", "ostar(2:3, attr = 'smokes')",
+      "idegree(3:5, 'smokes')", "odegree(3:4, 'grade', levels = -1)", "idegree(0:2, 'grade', TRUE)",
+      "odegree(0:3, 'smokes', homophily = TRUE)", "gwidegree(0.7, TRUE, 'grade')",
+      "gwodegree(2, TRUE, attr = 'group', levels = -1)", "ttriple('smokes')", "ctriad('smokes')",
+      "ttriple('grade', diff = TRUE)", "ctriple('smokes', TRUE)"
+    ),
+    some_levels = c(
+      "istar(2, 'grade'", "ostar(2, 'grade'", "idegree(0:2, 'grade', TRUE", "ttriple('grade'",
+      "ctriple('grade'", "transitiveties('grade'", "cyclicalties('grade'"
     )
   )
 )
@@ -80,21 +108,34 @@ object <- function(x, gap = ", ") {
 # With its cache, ergm 4.12.0 miscounts edgewise RTP partners (statnet/ergm pull request 656).
 on <- function(net, terms) {
   formula <- as.formula(paste("net ~", terms))
-  suppressMessages(summary(formula, term.options = list(cache.sp = FALSE)))
+  # In one process R crashes before the last of these terms, so each runs in a fork.
+  options <- list(cache.sp = FALSE)
+  job <- parallel::mcparallel(suppressMessages(summary(formula, term.options = options)))
+  values <- parallel::mccollect(job)[[1]]
+  if (is.numeric(values)) values else stop(terms, ": ", values)
 }
+# These terms of ergm 4.12.0 count the levels that `levels` leaves out, as one more level. Their
+# help pages say otherwise, so they are computed on the network without those nodes.
+without_grade_7 <- function(net, openings) {
+  rest <- get.inducedSubgraph(net, which(net %v% "grade" != 7))
+  values <- sapply(openings, function(opening) object(on(rest, paste0(opening, ")"))))
+  setNames(values, paste0(openings, ", levels = -1)"))
+}
+invisible(summary(network.initialize(3) ~ edges + esp(1)))  # Loads what the forks need.
 describe <- function(net) {
   own <- only[[if (is.directed(net)) "directed" else "undirected"]]
   small <- !is.null(net %n% "w")
   terms <- c(structural, own$structural, if (small) c(attributes, own$attributes))
-  columns <- c("group", "grade", "income", "score", "smokes")
+  columns <- c("group", "grade", if (small) c("income", "score"), "smokes")
   object(c(
     directed = tolower(is.directed(net)),
     n_nodes = network.size(net),
     tails_then_heads = vector(as.edgelist(net) - 1),
-    if (small) c(nodes = object(sapply(columns, function(name) vector(net %v% name))),
-                 w = vector(t(net %n% "w"))),
+    nodes = object(sapply(columns, function(name) vector(net %v% name))),
+    if (small) c(w = vector(t(net %n% "w"))),
     triad_census = vector(on(net, sprintf("triadcensus(0:%d)", if (is.directed(net)) 15 else 3))),
-    statistics = object(sapply(terms, function(term) object(on(net, term))), ",\n")
+    statistics = object(c(sapply(terms, function(term) object(on(net, term))),
+                          if (small) without_grade_7(net, own$some_levels)), ",\n")
   ), ",\n")
 }
 

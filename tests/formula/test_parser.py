@@ -47,8 +47,12 @@ def test_spellings_agree(text, same):
         ("nodematch(sex)", "name of a node column, in quotes"),
         ("nodematch", "'attr' is missing"),
         ("nodematch('a', dif=TRUE)", "no argument 'dif' here. Did you mean 'diff'"),
-        ("kstar(2, k=3)", "too many arguments"),
+        ("nodecov('a', attr='b')", "too many arguments"),
         ("kstar(1.5)", "whole numbers"),
+        ("kstar(c(2, 2))", "distinct whole numbers"),
+        ("nodemix('a', levels2=matrix(1:3, 2, 2))", "3 values do not fill 2 rows and 2 columns"),
+        ("nodemix('a', levels2=matrix(1, 1e9, 1e9))", "Too many cells"),
+        ("nodemix('a', b1levels=1)", "two-mode networks: use levels"),
         ("gwesp(-1)", "'decay' must be a number from 0"),
         ("esp(1, type='X')", "'OTP'"),
         ("kstar(1:1e12)", "range is too long"),
@@ -76,6 +80,11 @@ def test_faults_in_the_text_are_named(text, message):
         (DIRECTED, "nodefactor('grade', levels=c(-1, 2))", "all positive or all negative"),
         (DIRECTED, "nodefactor('smokes', levels=-(1:2))", "no level is left"),
         (DIRECTED, "edgecov('x')", "no dyad covariate 'x'"),
+        (DIRECTED, "gwidegree(attr='grade')", "with attr the decay must be fixed"),
+        (DIRECTED, "mutual(by='sex')", "no node attribute 'sex'"),
+        (DIRECTED, "nodemix('grade', levels2=c('7.8', '8.8'))", r"3 levels.*I\('a.b'\)"),
+        (DIRECTED, "nodemix('grade', levels2=matrix(1:9, 3))", "two columns of positions"),
+        (DIRECTED, "nodemix('grade', levels2=matrix(FALSE, 3, 3))", "leaves no cell"),
         (DIRECTED, "edges + edges", "'edges' more than once"),
         (DIRECTED, "gwesp(fixed=TRUE)", "needs a decay"),
         (DIRECTED, "offset(gwesp, coef=1)", "needs a fixed decay"),
@@ -94,7 +103,7 @@ def test_a_dependent_term_between_blocks_is_refused_at_once():
         le.LocalERGM("edges", between="edges + mutual + gwesp(0.5)")
 
 
-@pytest.mark.parametrize("term", ["nodecov", "nodematch", "nodefactor", "nodemix", "absdiff"])
+@pytest.mark.parametrize("term", ["nodecov", "nodematch", "nodemix", "absdiff", "triangle"])
 def test_a_null_attribute_names_the_column_and_the_nodes(term):
     nodes = pl.DataFrame({"id": ["ann", "bo", "cy"], "age": [30.0, None, np.nan]})
     with pytest.raises(le.LocalErgmError, match=r"'age' is null.*'bo', 'cy'\. Fill in"):
@@ -118,13 +127,13 @@ def test_a_faulty_edgecov_matrix_is_named(matrix, message):
         bind()
 
 
-WORDS = "0 1 2 -1 0.5 1e999 Inf TRUE F NULL LARGEST 'grade' 'income' 'w' 'OTP' ~group edges"
+WORDS = "0 1 2 -1 0.5 1e999 Inf NA TRUE F NULL LARGEST 'grade' 'income' 'w' 'OTP' ~group edges"
 ATOMS = WORDS.split()
 VALUES = st.recursive(
     st.sampled_from(ATOMS),
     lambda inner: st.builds(
         str.format,
-        st.sampled_from(["c({}, {})", "{}:{}", "{}/{}", "-({})", "I({})", "c()"]),
+        st.sampled_from(["c({}, {})", "{}:{}", "{}/{}", "-({})", "I({})", "c()", "matrix({}, {})"]),
         inner,
         inner,
     ),

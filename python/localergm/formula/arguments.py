@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from localergm import limits
 from localergm.errors import LocalErgmError, listing, suggestion
-from localergm.formula.syntax import Call, Value
+from localergm.formula.syntax import Call, Scalar, Value
 
 PARTNER_TYPES = ("OTP", "ITP", "RTP", "OSP", "ISP")
 
@@ -23,6 +24,14 @@ class Argument:
 
     def __str__(self) -> str:
         return self.name if self.default_text is None else f"{self.name}={self.default_text}"
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """R's `matrix(...)`, with its values column by column."""
+
+    values: tuple[Scalar, ...]
+    rows: int
 
 
 def _vector(value: Value, kind: type, valid: Callable[[Any], bool] = lambda _: True) -> list[Any]:
@@ -54,11 +63,50 @@ def _optional(read: Callable[[Value], Any]) -> Callable[[Value], Any]:
     return lambda value: None if value is None else read(value)
 
 
+def _null(value: Value) -> None:
+    if value is not None:
+        raise TypeError
+
+
+def _cells(value: Value) -> Value | Matrix:
+    if not isinstance(value, Call):
+        return value
+    if value.name != "matrix":
+        raise TypeError
+    data, rows, columns, by_row = match_arguments(value, _MATRIX_SIGNATURE).values()
+    rows = rows or math.ceil(len(data) / (columns or 1))
+    columns = columns or math.ceil(len(data) / rows)
+    limits.check_limit("cells in a matrix", rows * columns, 2 * limits.MAX_STATISTICS)
+    if rows * columns % len(data):
+        raise LocalErgmError(
+            f"In {value.text}: {len(data)} values do not fill {rows} rows and {columns} columns."
+        )
+    cells = ((i, j) for j in range(columns) for i in range(rows))
+    places = (i * columns + j if by_row else j * rows + i for i, j in cells)
+    return Matrix(tuple(data[place % len(data)] for place in places), rows)
+
+
+def _values(value: Value) -> tuple[Scalar, ...]:
+    if isinstance(value, tuple) and value:
+        return value
+    raise TypeError
+
+
+def _extent(name: str) -> Argument:
+    def read(value: Value) -> int:
+        return int(_single(value, float, lambda v: 1 <= v < 2**31 and v % 1 == 0))
+
+    return Argument(name, "a whole number of at least 1", _optional(read), None, "NULL")
+
+
 def counts(name: str, least: int) -> Argument:
     def read(value: Value) -> list[int]:
-        return [int(v) for v in _vector(value, float, lambda v: least <= v < 2**31 and v % 1 == 0)]
+        numbers = _vector(value, float, lambda v: least <= v < 2**31 and v % 1 == 0)
+        if len(set(numbers)) < len(numbers):
+            raise TypeError
+        return [int(number) for number in numbers]
 
-    return Argument(name, f"whole numbers of at least {least}, such as 2 or 2:4", read)
+    return Argument(name, f"distinct whole numbers of at least {least}, such as 2 or 2:4", read)
 
 
 def flag(name: str, default: bool | None) -> Argument:
@@ -79,6 +127,13 @@ def positions(name: str) -> Argument:
     """R's superseded `base` and `keep`, which published models still use."""
     read = _optional(lambda value: _vector(value, float, lambda v: v >= 0))
     return Argument(name, "positions of levels, such as 1 or 2:3", read, None, "NULL")
+
+
+def two_mode(name: str) -> Argument:
+    """Keeps the places of R's later arguments."""
+    return Argument(
+        name, "NULL, since it is for two-mode networks: use levels", _null, None, "NULL"
+    )
 
 
 def optional_attribute(name: str) -> Argument:
@@ -109,6 +164,19 @@ PARTNER_TYPE = Argument(
     lambda value: _single(value, str, lambda v: v.upper() in PARTNER_TYPES).upper(),
     ("OTP",),
     "'OTP'",
+)
+CELLS = Argument(
+    "levels2",
+    "positions such as -1 or 2:3, TRUE for all, or a matrix such as matrix(c('a', '', NA, 'a'), 2)",
+    _cells,
+    (-1.0,),
+    "-1",
+)
+_MATRIX_SIGNATURE = (
+    Argument("data", "a vector, such as c('a', 'b')", _values),
+    _extent("nrow"),
+    _extent("ncol"),
+    flag("byrow", False),
 )
 OFFSET_TERM = Argument("term", "a term, such as nodematch('sex')", _a_call)
 OFFSET_COEF = Argument(

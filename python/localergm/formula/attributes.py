@@ -1,5 +1,6 @@
 """Node attributes and dyad covariates as terms read them, with R's order and names of levels."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,8 +16,12 @@ from localergm.network import Network
 
 def r_text(value: object) -> str:
     """A value as R writes it in a label."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return str(value).upper()
+    if is_na(value):
+        return "NA"
     if isinstance(value, float):
         # R takes the shorter of the two notations, at 15 significant digits.
         rounded = float(f"{value:.15g}") + 0.0
@@ -25,7 +30,11 @@ def r_text(value: object) -> str:
     return str(value)
 
 
-def _collation(text: str) -> tuple[str, str]:
+def is_na(value: object) -> bool:
+    return isinstance(value, float) and math.isnan(value)
+
+
+def collation(text: str) -> tuple[str, str]:
     """Dictionary order, as in R under an English locale: case and accents only break ties."""
     letters = unicodedata.normalize("NFD", text)
     return "".join(c for c in letters if not unicodedata.combining(c)).casefold(), text.swapcase()
@@ -40,6 +49,8 @@ class Factor:
     codes: NDArray[np.int32]
 
     def select(self, selection: Value) -> "Factor":
+        if selection is None:
+            return self
         sizes = np.bincount(self.codes[self.codes >= 0], minlength=len(self.levels))
         kept = select(self.levels, selection, sizes)
         codes = ranks(kept, len(self.levels) + 1)[self.codes]
@@ -105,19 +116,18 @@ def _by_position(levels: Sequence[str], positions: Sequence[float]) -> list[int]
 
 def _column(net: Network, name: str) -> pl.Series:
     nodes = net.nodes
-    if name not in nodes.columns:
+    column: pl.Series | None = nodes.get_column(name, default=None)
+    if column is None:
         known = nodes.columns[1:]
         others = f"It has {listing(known)}." if known else "Give the network a node table."
         raise LocalErgmError(
             f"the network has no node attribute {name!r}.{suggestion(name, known)} {others}"
         )
-    column = nodes[name]
-    if column.dtype.is_nested() or column.dtype == pl.Object:
+    dtype = column.dtype
+    if dtype.is_nested() or dtype.is_object():
         raise LocalErgmError(f"the node attribute {name!r} must hold one value for each node.")
-    unknown = column.is_null()
-    if column.dtype.is_float():
-        unknown |= ~column.is_finite()
-    if unknown.any():
+    if column.has_nulls() or (dtype.is_float() and not np.isfinite(column.to_numpy()).all()):
+        unknown = ~column.is_finite().fill_null(False) if dtype.is_float() else column.is_null()
         raise LocalErgmError(
             f"the node attribute {name!r} is null or not finite for the nodes "
             f"{listing(nodes['id'].filter(unknown))}. Fill in these values (for a category, a "
@@ -133,8 +143,10 @@ def factor(net: Network, names: Sequence[str]) -> Factor:
         values = columns[0].to_list()
         distinct = sorted(set(values))
     else:
-        values = [".".join(map(r_text, row)) for row in zip(*columns, strict=True)]
-        distinct = sorted(set(values), key=_collation)
+        rows = list(zip(*(column.to_list() for column in columns), strict=True))
+        texts = {row: ".".join(map(r_text, row)) for row in set(rows)}
+        values = [texts[row] for row in rows]
+        distinct = sorted(set(values), key=collation)
     position = {value: index for index, value in enumerate(distinct)}
     codes = np.array([position[value] for value in values], dtype=np.int32)
     return Factor(".".join(names), [r_text(value) for value in distinct], codes)

@@ -47,37 +47,13 @@ def twopath(net: Network, name: str) -> list[Piece]:
     return [Piece({"kind": "degree", "of": "total", "shape": "choose", "value": 2.0}, [name])]
 
 
-def stars(of: str) -> Builder:
-    def build(net: Network, name: str, k: list[int]) -> list[Piece]:
-        return _counted({"kind": "degree", "of": of, "shape": "choose"}, name, k)
-
-    return build
-
-
-def degrees(of: str) -> Builder:
-    def build(net: Network, name: str, d: list[int]) -> list[Piece]:
-        return _counted({"kind": "degree", "of": of, "shape": "equal"}, name, d)
-
-    return build
-
-
 def shared_partners(net: Network, name: str, d: list[int], type: str) -> list[Piece]:
     stem = f"{name}.{type}" if net.directed else name
-    return _counted({"kind": name, "type": type, "shape": "equal"}, stem, d)
+    return counted({"kind": name, "type": type, "shape": "equal"}, stem, d)
 
 
-def _counted(spec: Spec, stem: str, values: list[int]) -> list[Piece]:
+def counted(spec: Spec, stem: str, values: list[int]) -> list[Piece]:
     return [Piece({**spec, "value": float(value)}, [f"{stem}{value}"]) for value in values]
-
-
-def weighted_degrees(of: str) -> Builder:
-    def build(
-        net: Network, name: str, decay: float | None, fixed: bool | None, cutoff: float | None
-    ) -> list[Piece]:
-        spec = {"kind": "degree", "of": of}
-        return _weighted(spec, name.removesuffix("ree"), name, decay, fixed)
-
-    return build
 
 
 def weighted_partners(
@@ -89,10 +65,10 @@ def weighted_partners(
     type: str,
 ) -> list[Piece]:
     stem = f"{name}.{type}" if net.directed else name
-    return _weighted({"kind": name.removeprefix("gw"), "type": type}, stem, stem, decay, fixed)
+    return weighted({"kind": name.removeprefix("gw"), "type": type}, stem, stem, decay, fixed)
 
 
-def _weighted(
+def weighted(
     spec: Spec, fixed_stem: str, curved_stem: str, decay: float | None, fixed: bool | None
 ) -> list[Piece]:
     if decay is None and fixed:
@@ -105,19 +81,24 @@ def _weighted(
     return [Piece({**spec, "shape": "curved", "value": value}, labels, parameters)]
 
 
-def _without(base: list[float] | None, selection: Value) -> Value:
+def without(base: list[float] | None, selection: Value) -> Value:
     """`selection`, unless it is the default and R's older `base` says which levels to drop."""
     if base is None or selection != (-1.0,):
         return selection
     return tuple(-position for position in base) if any(base) else None
 
 
+def kept_levels(keep: list[float] | None, levels: Value) -> Value:
+    """`levels`, unless it is the default and R's older `keep` says which levels to keep."""
+    return tuple(keep) if keep and levels is None else levels
+
+
 def node_effects(end: str) -> Builder:
     def build(net: Network, name: str, base: list[float] | None, nodes: Value) -> list[Piece]:
         numbers = [str(node + 1) for node in range(net.n_nodes)]
-        nodes = _without(base, nodes)
+        nodes = without(base, nodes)
         by_id = not isinstance(nodes, tuple) or any(isinstance(node, str) for node in nodes)
-        names = [str(node) for node in net.nodes["id"]] if by_id else numbers
+        names = [str(node) for node in net.nodes["id"].to_list()] if by_id else numbers
         kept = attributes.select(names, nodes)
         codes = attributes.ranks(kept, net.n_nodes)
         spec = {"kind": "factor", "codes": codes, "end": end, "width": len(kept)}
@@ -130,7 +111,7 @@ def factor_effects(end: str) -> Builder:
     def build(
         net: Network, name: str, attr: list[str], base: list[float] | None, levels: Value
     ) -> list[Piece]:
-        factor = attributes.factor(net, attr).select(_without(base, levels))
+        factor = attributes.factor(net, attr).select(without(base, levels))
         spec = {"kind": "factor", "codes": factor.codes, "end": end, "width": len(factor.levels)}
         return [Piece(spec, [f"{name}.{factor.name}.{level}" for level in factor.levels])]
 
@@ -140,38 +121,12 @@ def factor_effects(end: str) -> Builder:
 def nodematch(
     net: Network, name: str, attr: list[str], diff: bool, keep: list[float] | None, levels: Value
 ) -> list[Piece]:
-    factor = attributes.factor(net, attr).select(tuple(keep) if keep and levels is None else levels)
+    factor = attributes.factor(net, attr).select(kept_levels(keep, levels))
     stem, n_levels = f"{name}.{factor.name}", len(factor.levels)
     labels = [f"{stem}.{level}" for level in factor.levels] if diff else [stem]
     columns = np.arange(n_levels, dtype=np.int32) if diff else np.zeros(n_levels, dtype=np.int32)
     spec = {"kind": "match", "codes": factor.codes, "columns": columns, "width": len(labels)}
     return [Piece(spec, labels)]
-
-
-def nodemix(
-    net: Network,
-    name: str,
-    attr: list[str],
-    base: list[float] | None,
-    levels: Value,
-    levels2: Value,
-) -> list[Piece]:
-    if isinstance(levels2, tuple) and any(isinstance(item, str) for item in levels2):
-        # R reads text here as the names of groups to merge cells into.
-        raise LocalErgmError("levels2 takes positions, or pairs of levels such as I('a.b').")
-    factor = attributes.factor(net, attr).select(levels)
-    size = len(factor.levels)
-    require_room(size * size if net.directed else size * (size + 1) // 2)
-    # R runs down the columns of the mixing matrix, and of its upper triangle if undirected.
-    cells = [(i, j) for j in range(size) for i in range(size if net.directed else j + 1)]
-    names = [f"{factor.levels[i]}.{factor.levels[j]}" for i, j in cells]
-    kept = attributes.select(names, _without(base, levels2))
-    columns = np.full((size, size), -1, dtype=np.int32)
-    columns[tuple(np.transpose(cells))] = attributes.ranks(kept, len(cells))
-    if not net.directed:
-        columns = np.ascontiguousarray(np.maximum(columns, columns.T))
-    spec = {"kind": "mix", "codes": factor.codes, "columns": columns, "width": len(kept)}
-    return [Piece(spec, [f"mix.{factor.name}.{names[cell]}" for cell in kept])]
 
 
 def covariate(end: str) -> Builder:

@@ -1,6 +1,7 @@
 """A checked formula, and binding it to a network."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from localergm.errors import LocalErgmError, listing, suggestion
@@ -83,10 +84,16 @@ def parse(text: str, *, between: bool = False, model: bool = True) -> Formula:
         raise LocalErgmError(
             f"Terms must be one string, such as 'edges + triangle', not {type(text).__name__}."
         )
-    formula = Formula(text, tuple(_use(call, model) for call in read_terms(text)))
+    formula = _parsed(text, model)
     if between:
         formula.require_dyad_independent()
     return formula
+
+
+@lru_cache(maxsize=64)
+def _parsed(text: str, model: bool) -> Formula:
+    """Every verb parses its model's text again. No caller changes the result."""
+    return Formula(text, tuple(_use(call, model) for call in read_terms(text)))
 
 
 def statistics(net: Network, terms: str) -> dict[str, float]:

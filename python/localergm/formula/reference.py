@@ -18,12 +18,11 @@ le.statistics(net, "edges + mutual + nodematch('group', diff=TRUE) + gwesp(0.5, 
 ```
 
 Arguments go by position or by name. A value is a number, a fraction (`1/3`), quoted text, `TRUE`,
-`FALSE`, `NULL`, a vector `c(1, 3)` or a range `2:4`. Python's `True`, `False`, `None` and `[1, 3]`
-work too. `statistics` counts a missing tie as absent.
+`FALSE`, `NULL`, `NA`, a vector `c(1, 3)` or a range `2:4`. Python's `True`, `False`, `None` and
+`[1, 3]` work too. `statistics` counts a missing tie as absent.
 
 Every term works in `ERGM` and within blocks, where it is computed on the block's own subgraph.
-The dyad-independent terms also work between blocks. R's arguments that restrict a degree, triad or
-`mutual` term to the levels of an attribute (`attr`, `by`, `same`) are not available.
+The dyad-independent terms also work between blocks.
 """
 
 _CLOSING = """
@@ -44,6 +43,39 @@ that a term uses is an error. `levels`, `levels2` and `nodes` select as R's indi
 | `LARGEST`, `-SMALLEST` | The level with the most nodes; all but that with the fewest |
 
 `base` (positions to drop, 0 for none) and `keep` (positions to keep) are R's older forms.
+
+For `nodemix`, `levels2` may also be a `matrix(data, nrow, ncol, byrow)`, with a row for each level
+of the sender. Cells that share a text are merged, one with `''` stands alone, and one with `NA` is
+left out. In an undirected network, text is read from the upper triangle.
+
+| `levels2` | Gives |
+|---|---|
+| `matrix(c('same', '', NA, 'same'), 2, 2)` | `mix.ATTR.same` for the diagonal, and cell (2, 1) |
+| `matrix(c(TRUE, FALSE, TRUE, TRUE), 2, 2)` | The cells marked `TRUE` |
+| `matrix(c(1, 3, 2, 2), ncol=2)` | The cell at each row's two positions: (1, 2) and (3, 2) |
+
+## Structure by level
+
+| Written | Counts | Label |
+|---|---|---|
+| `mutual(same='sex')`, `asymmetric('sex')` | Pairs of the same level | `mutual.sex` |
+| The same with `diff=TRUE` | Those of each level | `mutual.same.sex.F`, `asymmetric.sex.F` |
+| `mutual(by='sex')` | The members of mutual pairs, for each level | `mutual.by.sex.F` |
+| `degree(2, by='sex')` | The nodes of each level, by all their ties | `deg2.sex.F` |
+| `concurrent(by='sex')` | The same | `concurrent.sexF` |
+| `gwdegree(0.5, attr='sex')` | The same. The decay must be fixed | `gwdeg0.5.sex.F` |
+| `degree(2, 'sex', homophily=TRUE)` | Nodes, by ties within their level | `deg2.homophily.sex` |
+| `kstar(2, 'sex')`, `sociality('sex')` | Within levels only | `kstar2.sex`, `sociality2.sex` |
+| `triangle('sex')` and the other triads with `attr` | Within levels only | `triangle.sex` |
+| The same with `diff=TRUE` | Those of each level | `triangle.sex.F` |
+
+The in and out forms follow suit, as in `ideg2.sex.F`. Without an attribute, `diff`, `homophily` and
+`levels` have no effect. `size_scaling="offset"` shifts only the plain `mutual`.
+
+The nodes that `levels` leaves out are not counted, as R's help pages say. ergm 4.12.0 counts them
+as one more level in the stars, `ttriple`, `ctriple`, `transitiveties`, `cyclicalties`, `sociality`
+and under `homophily=TRUE`. To get its numbers, give those nodes a common level and omit `levels`.
+It refuses `diff=TRUE` for `transitiveties` and `cyclicalties`, which works here.
 
 ## Geometric weights
 

@@ -43,6 +43,7 @@ _CONSTANTS: dict[str, Value] = {
     **dict.fromkeys(("FALSE", "False", "F"), (False,)),
     **dict.fromkeys(("NULL", "None")),
     **dict.fromkeys(("Inf", "inf"), (float("inf"),)),
+    "NA": (float("nan"),),
     "LARGEST": Extreme(largest=True),
     "SMALLEST": Extreme(largest=False),
 }

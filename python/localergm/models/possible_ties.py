@@ -45,7 +45,7 @@ def _infinite_offsets(design: Design | None) -> list[Spec]:
 
 
 def _same(first: Spec, second: Spec) -> bool:
-    return all(np.array_equal(value, second.get(key, ())) for key, value in first.items())
+    return first.keys() == second.keys() and all(np.array_equal(first[k], second[k]) for k in first)
 
 
 def _require_possible(

@@ -4,6 +4,7 @@ mod agenda;
 mod anneal;
 mod dense;
 mod jump;
+mod level_jump;
 mod mixing;
 mod noise;
 mod pair_kinds;
@@ -22,6 +23,7 @@ use crate::random::{Rng, uniform};
 use crate::terms::{Energy, Terms};
 use crate::with_graph;
 use jump::Jumps;
+use level_jump::LevelJump;
 
 /// The model of one block. Node `i` of its graphs is node `nodes[i]` of the network.
 #[derive(Clone, Copy)]
@@ -80,6 +82,7 @@ pub struct Sampler<'a> {
     base: Vec<f64>,
     sweeper: Option<sparse::Sweeper>,
     jumps: Option<Jumps>,
+    level_jumps: Option<Vec<LevelJump>>,
     /// The work done so far, in about nanoseconds.
     pub work: f64,
 }
@@ -98,7 +101,7 @@ impl<'a> Sampler<'a> {
             dense::order(nodes.len(), terms.directed).iter().map(base).collect()
         };
         let work = 100.0 + 2.0 * base.len().max(nodes.len()) as f64;
-        Self { block, limits, work, base, sweeper: None, jumps: None }
+        Self { block, limits, work, base, sweeper: None, jumps: None, level_jumps: None }
     }
 
     /// Updates every tie variable once, given the rest.
@@ -147,6 +150,9 @@ impl<'a> Sampler<'a> {
     /// Proposes a whole new graph, which may lie in another phase.
     pub fn jump(&mut self, graph: &mut Graph, rng: &mut Rng) -> Result<(), Halt> {
         let (block, limits) = (self.block, self.limits);
+        for level in self.level_jumps.get_or_insert_with(|| LevelJump::all(block, &mut self.work)) {
+            self.work += level.jump(block, graph, limits, rng)?;
+        }
         let count = self.jumps().tries;
         let ties = if graph.size() > WORD { 20 * graph.n_ties() } else { self.base.len() };
         self.work += count as f64 * (200.0 + 4.0 * ties as f64);

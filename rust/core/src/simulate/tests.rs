@@ -74,6 +74,18 @@ fn cases() -> Vec<(Terms, Vec<f64>)> {
             model(6, false, [Edges, by_level(6, (&[0, 1, -1], 2), false, degrees(Ends::Both))]),
             vec![-3.0, -1.5, 1.0, 0.5, 2.0],
         ),
+        (
+            model(
+                6,
+                false,
+                [
+                    Edges,
+                    gwesp(),
+                    by_level(6, (&[0, 0, 0, 0, 1, 0], 1), true, [Triangle, isolates()]),
+                ],
+            ),
+            vec![-3.0, 0.2, 2.0, -0.5],
+        ),
     ]
 }
 
@@ -177,6 +189,27 @@ fn a_large_block_finds_its_dense_phase_or_reports_it() {
     );
     Sampler::new(block, UNLIMITED).run(&mut graph, 8, &mut stream(5, 0)).unwrap();
     assert_eq!(graph.n_ties(), 120 * 119 / 2);
+}
+
+#[test]
+fn each_level_finds_a_phase_of_its_own() {
+    for size in [40, 160] {
+        let terms = model(
+            size,
+            false,
+            [Statistic::Edges, by_level(size, (&[0, 1], 2), true, [Statistic::Triangle])],
+        );
+        let (nodes, energy) =
+            ((0..size as u32).collect::<Vec<_>>(), terms.energy(&[-7.0, 0.1, 1.5], size));
+        let (block, mut graph) =
+            (Block { terms: &terms, energy: &energy, nodes: &nodes }, empty(size, false));
+        Sampler::new(block, UNLIMITED).run(&mut graph, 8, &mut stream(5, 0)).unwrap();
+        let half = size / 2;
+        assert_eq!(
+            terms.sufficient(&graph, &nodes)[1..3],
+            [0.0, (half * (half - 1) * (half - 2) / 6) as f64]
+        );
+    }
 }
 
 #[test]
