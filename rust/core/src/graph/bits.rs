@@ -4,6 +4,9 @@ use std::ops::{Index, IndexMut};
 
 use super::{Adjacency, Neighbours, Side, WORD};
 
+/// Longer rows are whole groups of this many words, so that loops over them unroll.
+const GROUP: usize = 4;
+
 /// With `ONE_WORD` the graph has at most 64 nodes, and the loops over words compile away.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BitGraph<const ONE_WORD: bool, Store = Vec<u64>> {
@@ -27,6 +30,12 @@ impl Index<usize> for Scratch<'_> {
     }
 }
 
+impl AsRef<[u64]> for Scratch<'_> {
+    fn as_ref(&self) -> &[u64] {
+        self.0
+    }
+}
+
 impl IndexMut<usize> for Scratch<'_> {
     #[inline(always)]
     fn index_mut(&mut self, at: usize) -> &mut u64 {
@@ -36,14 +45,16 @@ impl IndexMut<usize> for Scratch<'_> {
 
 impl<const ONE_WORD: bool> BitGraph<ONE_WORD> {
     pub fn empty(size: usize, directed: bool) -> Self {
-        let words = size.div_ceil(WORD).max(1);
-        assert!(!ONE_WORD || words == 1);
+        assert!(!ONE_WORD || size <= WORD);
+        let words = if ONE_WORD { 1 } else { size.div_ceil(WORD).next_multiple_of(GROUP) };
         let incoming = if directed { size * words } else { 0 };
         Self { size, words, incoming, directed, bits: vec![0; incoming + size * words] }
     }
 }
 
-impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64>> BitGraph<ONE_WORD, Store> {
+impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64> + AsRef<[u64]>>
+    BitGraph<ONE_WORD, Store>
+{
     #[inline(always)]
     fn words(&self) -> usize {
         if ONE_WORD { 1 } else { self.words }
@@ -57,6 +68,38 @@ impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64>> BitGraph<ONE_WO
             Side::In => self.bits[self.incoming + at],
             Side::Mutual => self.bits[at] & self.bits[self.incoming + at],
         }
+    }
+
+    /// Rows have few groups, so the set-up of a vectorized loop over them would cost more than it
+    /// saves. Hiding the counter keeps the compiler from making one.
+    #[inline(always)]
+    fn for_each_group(&self, mut visit: impl FnMut(usize)) {
+        let mut group = 0;
+        loop {
+            visit(group);
+            if (group + 1) * GROUP >= self.words {
+                return;
+            }
+            group = std::hint::black_box(group + 1);
+        }
+    }
+
+    /// The nodes among both `a` and `b`, in one group of words.
+    #[inline(always)]
+    fn common(&self, a: Neighbours, b: Neighbours, group: usize) -> [u64; GROUP] {
+        let mut common = [u64::MAX; GROUP];
+        for (side, node) in [a, b] {
+            for (wanted, start) in [(side != Side::In, 0), (side != Side::Out, self.incoming)] {
+                if wanted {
+                    let at = (start + node * self.words) / GROUP + group;
+                    let row = &self.bits.as_ref().as_chunks::<GROUP>().0[at];
+                    for word in 0..GROUP {
+                        common[word] &= row[word];
+                    }
+                }
+            }
+        }
+        common
     }
 
     #[inline(always)]
@@ -95,7 +138,7 @@ fn for_each_bit(mut bits: u64, word: usize, mut visit: impl FnMut(usize)) {
     }
 }
 
-impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64>> Adjacency
+impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64> + AsRef<[u64]>> Adjacency
     for BitGraph<ONE_WORD, Store>
 {
     #[inline(always)]
@@ -132,34 +175,32 @@ impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64>> Adjacency
     }
 
     #[inline(always)]
-    #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not always inlined")]
     fn for_each_shared(&self, a: Neighbours, b: Neighbours, mut visit: impl FnMut(usize)) {
         if ONE_WORD {
             return for_each_bit(self.word(a, 0) & self.word(b, 0), 0, visit);
         }
         // Finding the occupied words first spares a mispredicted branch for each of the others.
-        for group in 0..self.words.div_ceil(WORD) {
-            let mut occupied = 0;
-            for word in group * WORD..self.words.min((group + 1) * WORD) {
-                occupied |=
-                    u64::from(self.word(a, word) & self.word(b, word) != 0) << (word % WORD);
-            }
-            while occupied != 0 {
-                let word = group * WORD + occupied.trailing_zeros() as usize;
-                for_each_bit(
-                    self.word(a, word) & self.word(b, word),
-                    word,
-                    #[inline(always)]
-                    |node| visit(node),
-                );
-                occupied &= occupied - 1;
-            }
-        }
+        self.for_each_group(
+            #[inline(always)]
+            |group| {
+                let (mut common, mut occupied) = (self.common(a, b, group), 0_u32);
+                for (word, bits) in common.iter().enumerate() {
+                    occupied |= u32::from(*bits != 0) << word;
+                }
+                while occupied != 0 {
+                    let word = occupied.trailing_zeros() as usize % GROUP;
+                    let bits = common[word];
+                    common[word] = bits & (bits - 1);
+                    occupied ^= u32::from(common[word] == 0) << word;
+                    visit((group * GROUP + word) * WORD + bits.trailing_zeros() as usize);
+                }
+            },
+        );
     }
 
     #[inline(always)]
     fn for_each_word(&self, of: Neighbours, mut visit: impl FnMut(usize, u64)) {
-        for word in 0..self.words() {
+        for word in 0..self.size.div_ceil(WORD) {
             visit(word, self.word(of, word));
         }
     }
@@ -183,10 +224,18 @@ impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64>> Adjacency
 
     #[inline(always)]
     fn shared(&self, a: Neighbours, b: Neighbours) -> usize {
-        let mut count = 0;
-        for word in 0..self.words() {
-            count += (self.word(a, word) & self.word(b, word)).count_ones() as usize;
+        if ONE_WORD {
+            return (self.word(a, 0) & self.word(b, 0)).count_ones() as usize;
         }
+        let mut count = 0;
+        self.for_each_group(
+            #[inline(always)]
+            |group| {
+                for bits in self.common(a, b, group) {
+                    count += bits.count_ones() as usize;
+                }
+            },
+        );
         count
     }
 }

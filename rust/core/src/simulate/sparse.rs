@@ -3,13 +3,16 @@
 //! Row by row, every tie variable is offered a flip, which a Metropolis rule decides: it moves
 //! more often than a heat bath would. Pairs that are far apart are untied and have small odds
 //! with a common bound, so they are skipped at that rate and the few that are hit are thinned.
+//! Where ties are unlikely enough, the same goes for pairs that just one two-step walk joins.
+
+use std::convert::identity;
 
 use multiversion::multiversion;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, MANY_WALKS, Visit};
 use super::noise::{Exponentials, log_flip_probability};
 use super::{Block, Halt, Limits};
-use crate::graph::{Adjacency, Side, WORD};
+use crate::graph::{Adjacency, Neighbours, Side, WORD};
 use crate::random::Rng;
 use crate::terms::Count;
 
@@ -26,6 +29,8 @@ struct Row {
 /// What the sweeps of one large block share.
 pub struct Sweeper {
     rows: Vec<Row>,
+    /// The number of pairs in a row that the rows' bounds would hit.
+    pub(super) hits: f64,
     /// The base log odds by the classes of tail and head, or nothing if there are many classes.
     by_class: Vec<f64>,
     classes: Vec<u32>,
@@ -44,6 +49,7 @@ impl Sweeper {
         let tabled = if firsts.len().pow(2) <= 32 * nodes.len() { firsts } else { &[] };
         let from = |&tail| tabled.iter().map(move |&head| energy.base(terms, tail, head));
         Self {
+            hits: bounds.iter().map(|bound| bound.exp()).sum(),
             rows: bounds.into_iter().map(row).collect(),
             by_class: tabled.iter().flat_map(from).collect(),
             classes: nodes.iter().map(|&node| terms.class(node) as u32).collect(),
@@ -110,40 +116,61 @@ impl Sweeper {
         let mut most_ties = watched.map(|node| ties_at(graph, node)).max().unwrap_or(0);
         let mut ties = graph.n_ties();
         let mut distant = energy.distant_bound(most_ties);
-        let two_steps = energy.looks_at_partners();
-        let (mut noise, mut tried, mut visits) = (Exponentials::new(), 0, 0);
+        let (walks, mutual) = (energy.walks(directed), energy.mutual());
+        // A pair at the end of just one walk can be skipped like a far one, at a higher rate. That
+        // pays if the rate hits fewer pairs than the walks reach.
+        let reached = (2.0 * ties as f64 / size as f64).powi(2);
+        let patient = self.hits * (distant + walks.gain).exp() < 0.6 * reached;
+        let allowance = if patient { walks.gain } else { 0.0 };
+        let gains: [f64; MANY_WALKS + 1] = [0.0, walks.gain, 2.0 * walks.gain, f64::INFINITY];
+        let sides = if directed { &[Side::Out, Side::In][..] } else { &[Side::Out] };
+        let walk_on = identity(
+            #[inline(always)]
+            |agenda: &mut Agenda, graph: &G, (side, partner): Neighbours, first: usize| {
+                for &next in walks.after(side) {
+                    match patient {
+                        true => agenda.add_walks(graph, (next, partner), first),
+                        false => agenda.add_near(graph, (next, partner), first),
+                    }
+                }
+            },
+        );
+        let (mut noise, mut tried, mut visits, mut changes) = (Exponentials::new(), 0, 0, 0);
 
         for i in 0..size {
             limits.check(ties)?;
             let first = if directed { 0 } else { i + 1 };
-            self.agenda.add_near(graph, i, first);
-            if two_steps {
-                graph.for_each_adjacent(
-                    i,
+            for &side in sides {
+                self.agenda.add_near(graph, (side, i), first);
+                graph.for_each(
+                    (side, i),
                     #[inline(always)]
-                    |partner| self.agenda.add_near(graph, partner, first),
+                    |partner| walk_on(&mut self.agenda, graph, (side, partner), first),
                 );
             }
-            tried += self.draw_hits(block, (i, first), distant, &mut noise, rng);
+            tried += self.draw_hits(block, (i, first), distant + allowance, &mut noise, rng);
             // Where most pairs could have even odds, a deep dent keeps them from swinging.
             let dent = if self.rows[i].base > -2.5 { std::f64::consts::LN_2 } else { 0.1 };
             let mut group = first / (WORD * WORD);
-            while let Some((j, near)) = self.agenda.pop(&mut group) {
-                if j == i {
+            while let Some(Visit { node: j, noise: hit, walks: count }) =
+                self.agenda.pop(&mut group)
+            {
+                visits += 1;
+                let level = hit.unwrap_or(-noise.next(rng));
+                let (was, base) = (graph.has(i, j), self.base(block, i, j));
+                let most = || base + distant + gains[count] + mutual * f64::from(graph.has(j, i));
+                if (j == i) | (patient && !was & (level >= most())) {
                     continue;
                 }
-                visits += 1;
-                let fresh = -noise.next(rng);
-                let level = if near { fresh } else { self.agenda.noise(j) };
-                let (was, log_odds) =
-                    (graph.has(i, j), self.base(block, i, j) + change(graph, i, j));
+                changes += 1;
+                let log_odds = base + change(graph, i, j);
                 if level >= log_flip_probability(if was { -log_odds } else { log_odds }, dent) {
                     continue;
                 }
                 graph.set(i, j, !was);
                 ties = if was { ties - 1 } else { ties + 1 };
-                if two_steps && !was {
-                    self.agenda.add_near(graph, j, j + 1);
+                if !was {
+                    walk_on(&mut self.agenda, graph, (Side::Out, j), j + 1);
                 }
                 if by_degree && ties_at(graph, i).max(ties_at(graph, j)) > most_ties {
                     most_ties += 1;
@@ -151,18 +178,20 @@ impl Sweeper {
                     if raised > distant {
                         distant = raised;
                         self.agenda.clear_hits();
-                        tried += self.draw_hits(block, (i, j + 1), distant, &mut noise, rng);
+                        tried +=
+                            self.draw_hits(block, (i, j + 1), distant + allowance, &mut noise, rng);
                     }
                 }
             }
+            self.agenda.clear_walks();
         }
         limits.check(ties)?;
-        let degree = ties as f64 / size as f64;
-        Ok(25.0 * size as f64 + 4.0 * tried as f64 + visits as f64 * (15.0 + 2.0 * degree))
+        let change_work = 20.0 + 3.0 * ties as f64 / size as f64;
+        Ok((60 * size + 5 * tried + 15 * visits) as f64 + changes as f64 * change_work)
     }
 }
 
-/// One sweep. Returns the work done. The commonest model gets a loop of its own.
+/// One sweep. Returns the work done. The commonest models get loops of their own.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn sweep<G: Adjacency>(
     graph: &mut G,
@@ -172,6 +201,7 @@ pub fn sweep<G: Adjacency>(
     rng: &mut Rng,
 ) -> Result<f64, Halt> {
     const EDGEWISE: Count = Count::Edgewise((Side::Out, Side::Out));
+    const TWO_PATHS: Count = Count::Edgewise((Side::Out, Side::In));
     match (graph.directed(), block.energy.motifs, &block.energy.tables[..]) {
         _ if block.energy.looks_at_levels() => sweeper.sweep_with(
             graph,
@@ -188,6 +218,16 @@ pub fn sweep<G: Adjacency>(
             rng,
             #[inline(always)]
             |graph, i, j| EDGEWISE.change(graph, table, i, j),
+        ),
+        (true, [mutual, 0.0, 0.0], [(TWO_PATHS, table)]) => sweeper.sweep_with(
+            graph,
+            block,
+            limits,
+            rng,
+            #[inline(always)]
+            |graph, i, j| {
+                mutual * f64::from(graph.has(j, i)) + TWO_PATHS.change(graph, table, i, j)
+            },
         ),
         _ => sweeper.sweep_with(
             graph,

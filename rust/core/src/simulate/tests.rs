@@ -3,7 +3,7 @@ use std::sync::atomic::AtomicBool;
 use super::{Block, Halt, Limits, Path, Sampler, sparse};
 use crate::graph::{Adjacency, BitGraph, Graph, ListGraph, Side};
 use crate::numeric::{Vector, dot};
-use crate::random::{Rng, stream};
+use crate::random::{Rng, normal, stream, uniform};
 use crate::terms::testing::*;
 use crate::terms::{Count, Covariate, Ends, Motif, Shape, Statistic, Terms};
 use crate::with_graph;
@@ -151,6 +151,50 @@ fn sparse_sweeps_match_enumeration() {
             let sweeper = &mut sparse::Sweeper::new(sampler.block);
             with_graph!(graph, graph => sparse::sweep(graph, sampler.block, sweeper, UNLIMITED, rng)).unwrap();
         });
+    }
+}
+
+#[test]
+fn sweeps_that_skip_single_walks_match_enumeration() {
+    let bits = |size, directed| Graph::Bits(BitGraph::empty(size, directed));
+    check(bits, |sampler, graph, rng| {
+        let sweeper = &mut sparse::Sweeper::new(sampler.block);
+        sweeper.hits = 0.0;
+        with_graph!(graph, graph => sparse::sweep(graph, sampler.block, sweeper, UNLIMITED, rng))
+            .unwrap();
+    });
+}
+
+#[test]
+fn walks_bound_the_log_odds_of_absent_ties() {
+    let (size, rng) = (9, &mut stream(6, 0));
+    let (nodes, sides) = ((0..size as u32).collect::<Vec<_>>(), [Side::Out, Side::In]);
+    let pairs = sides.into_iter().flat_map(|first| sides.map(|second| (first, second)));
+    let partners = pairs.chain([(Side::Mutual, Side::Mutual)]).map(Count::Edgewise);
+    let shaped = |kind| [Shape::Geometric(0.3), Shape::Equal(1)].map(|shape| count(kind, shape));
+    let triples = [Motif::Transitive, Motif::Cyclic].map(Statistic::Motif);
+    for statistic in partners.flat_map(shaped).chain(triples) {
+        for round in 0..200 {
+            let directed = round % 2 == 0 || matches!(statistic, Statistic::Motif(_));
+            let terms = model(size, directed, [statistic.clone()]);
+            let energy = terms.energy(&[normal(rng)], size);
+            let mut ties = dyads(size, directed);
+            ties.retain(|_| uniform(rng) < 0.3);
+            let (graph, walks) = (Graph::from_ties(size, directed, &ties), energy.walks(directed));
+            for [i, j] in dyads(size, directed).into_iter().filter(|tie| !ties.contains(tie)) {
+                let (i, j) = (i as usize, j as usize);
+                let from =
+                    |&side| walks.after(side).iter().map(move |next| (side, next.opposite()));
+                let count: usize = sides[..1 + usize::from(directed)]
+                    .iter()
+                    .flat_map(from)
+                    .map(|(first, second)| graph.shared((first, i), (second, j)))
+                    .sum();
+                let bound = energy.distant_bound(size) + count as f64 * walks.gain;
+                let change = energy.full_change(&terms, &graph, &nodes, i, j);
+                assert!(change <= bound + 1e-12, "{statistic:?}: {change} exceeds {bound}");
+            }
+        }
     }
 }
 
