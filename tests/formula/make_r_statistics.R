@@ -121,7 +121,6 @@ without_grade_7 <- function(net, openings) {
   values <- sapply(openings, function(opening) object(on(rest, paste0(opening, ")"))))
   setNames(values, paste0(openings, ", levels = -1)"))
 }
-invisible(summary(network.initialize(3) ~ edges + esp(1)))  # Loads what the forks need.
 describe <- function(net) {
   own <- only[[if (is.directed(net)) "directed" else "undirected"]]
   small <- !is.null(net %n% "w")

@@ -33,6 +33,15 @@ def test_the_exact_mle_and_its_draws_match_the_observed_pairs(name):
     assert (np.abs(draws.mean(axis=0) - observed) < 4 * draws.std(axis=0) / 2000**0.5).all()
 
 
+def test_draws_keep_the_reciprocity_of_very_many_levels():
+    net = network(400, [], True, couple=np.arange(400) // 2)
+    draws = le.ERGM("edges + mutual('couple')").simulate(net, [-6, 12], draws=400, seed=1)
+    # A couple is mutual about as often as it is untied.
+    assert draws.statistics["mutual.couple"].mean() == pytest.approx(
+        100 / (1 + np.exp(-6)), abs=1.4
+    )
+
+
 def test_reciprocity_by_level_works_between_blocks():
     net = r_network("large_directed")
     block = np.unique(net.nodes["group"].to_numpy(), return_inverse=True)[1]
