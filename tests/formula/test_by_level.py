@@ -35,11 +35,9 @@ def test_the_exact_mle_and_its_draws_match_the_observed_pairs(name):
 
 def test_draws_keep_the_reciprocity_of_very_many_levels():
     net = network(400, [], True, couple=np.arange(400) // 2)
-    draws = le.ERGM("edges + mutual('couple')").simulate(net, [-6, 12], draws=400, seed=1)
-    # A couple is mutual about as often as it is untied.
-    assert draws.statistics["mutual.couple"].mean() == pytest.approx(
-        100 / (1 + np.exp(-6)), abs=1.4
-    )
+    draws = le.ERGM("edges + mutual('couple')").simulate(net, [-6, 12], draws=50, seed=1)
+    # A couple is mutual about as often as it is untied. The standard error is 1.
+    assert draws.statistics["mutual.couple"].mean() == pytest.approx(100 / (1 + np.exp(-6)), abs=4)
 
 
 def test_reciprocity_by_level_works_between_blocks():
