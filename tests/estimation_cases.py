@@ -57,6 +57,32 @@ class Enumeration:
         agreeing, every = (np.logaddexp.reduce(x @ natural + np.log(n)) for x, n in self.sets)
         return agreeing - every
 
+    def supremum(self):
+        """The highest log-likelihood, and where: climbs start at each completion's estimate."""
+        from scipy.optimize import minimize
+
+        def climb(start, agreeing):
+            def loss(theta):
+                (top, given), (total, mean) = (
+                    _moments(*x, theta) for x in (agreeing, self.sets[1])
+                )
+                return total - top, mean - given
+
+            options = {"ftol": 1e-12, "gtol": 1e-7}
+            return minimize(
+                loss, start, jac=True, bounds=[(-150, 150)] * len(start), options=options
+            )
+
+        starts = [climb(0 * x, (x[None], [1])).x for x in self.sets[0][0]]
+        best = min((climb(start, self.sets[0]) for start in starts), key=lambda found: found.fun)
+        return -best.fun, best.x
+
+
+def _moments(statistics, counts, theta):
+    log_weights = statistics @ theta + np.log(counts)
+    log_total = np.logaddexp.reduce(log_weights)
+    return log_total, np.exp(log_weights - log_total) @ statistics
+
 
 def maximum(loglik, start):
     """The maximum of a function, the standard errors there, and its value."""

@@ -132,3 +132,56 @@ def test_the_monte_carlo_error_is_the_spread_over_seeds():
     fits = [le.ERGM("edges + triangle").mle(network(6, KITE), seed=seed) for seed in range(20)]
     spread = np.std([values(fit.coef) for fit in fits], axis=0, ddof=1)
     assert spread == pytest.approx(np.mean([values(f.mc_error) for f in fits], axis=0), rel=0.5)
+
+
+STARS, BOTH = "edges + kstar(2)", "edges + triangle + kstar(2)"
+SEVERAL_MAXIMA = {
+    "on the face of a fuller completion": (
+        network(5, [(0, 2), (0, 3), (0, 4), (1, 2), (1, 4), (3, 4)], missing=[(0, 1), (2, 3)]),
+        STARS,
+    ),
+    "away from the face of a zero count": (
+        network(
+            6, [(0, 1), (0, 2), (0, 5), (2, 4), (3, 4), (4, 5)], missing=[(1, 4), (1, 5), (2, 3)]
+        ),
+        BOTH,
+    ),
+    "at a corner of a face": (
+        network(4, [(0, 3)], missing=[(0, 2), (1, 2), (1, 3)]),
+        "edges + triangle",
+    ),
+    "in the middle of a face": (
+        network(4, [(1, 2), (2, 3)], missing=[(0, 2), (0, 3)]),
+        "edges + triangle",
+    ),
+    "on a face between completions": (
+        network(6, [(0, 5), (1, 5), (2, 3)], missing=[(0, 1), (1, 2), (3, 5)]),
+        BOTH,
+    ),
+    "where a missing tie must be returned": (
+        network(4, [(0, 1), (0, 3), (1, 0), (1, 2), (2, 1)], True, [(3, 0), (3, 1), (3, 2)]),
+        "edges + mutual + ttriple",
+    ),
+    "inside, beside an extreme completion": (
+        network(4, [(0, 1), (0, 3), (1, 3)], missing=[(0, 2), (2, 3)]),
+        "edges + triangle",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", SEVERAL_MAXIMA)
+def test_with_missing_ties_the_highest_maximum_is_found(case):
+    net, terms = SEVERAL_MAXIMA[case]
+    est, enumeration = le.ERGM(terms).mle(net, seed=1), Enumeration(net, terms)
+    top, at = enumeration.supremum()
+    assert enumeration.loglik(est.within.finite) == pytest.approx(top, abs=0.01)
+    assert est.loglik == pytest.approx(top, abs=4 * est.loglik_error)
+    assert np.isfinite(values(est.coef)).tolist() == (np.abs(at) < 10).tolist()
+
+
+def test_a_large_network_whose_isolates_did_not_respond():
+    ring = [(k, (k + step) % 70) for k in range(70) for step in (1, 3)]
+    net = network(72, ring, missing=[(k, silent) for k in range(70) for silent in (70, 71)])
+    est = le.ERGM("edges + isolates").mle(net, seed=1)
+    assert est.coef["isolates"] == -np.inf
+    assert est.coef["edges"] == pytest.approx(np.log(140 / (70 * 69 / 2 - 140)), abs=0.05)

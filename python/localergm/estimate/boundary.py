@@ -5,12 +5,14 @@ tie away scores more than the observed graph in that direction, but a distant on
 looks for such rivals, which join the choices, until a direction stands or none is left.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from localergm import _core
-from localergm.estimate.exact import maximize
+from localergm.estimate.exact import Ascent, refuse_collinear
 from localergm.estimate.failures import degenerate
 from localergm.estimate.part import FAR, Part, Solution
 from localergm.estimate.reweighting import mean_errors
@@ -22,28 +24,40 @@ _MOST_ROUNDS = 30
 _MOST_WORK = 2e8  # Of one round, once it has tried each pull.
 
 
-def settle_face(part: Part, choices: _core.Choices, independent: Solution, seed: int) -> Solution:
-    """The pseudo-likelihood estimate on the face of the maximum likelihood estimate."""
-    absent = part.absent_statistics()
+def settle_face(
+    part: Part, independent: Solution, seed: int, peers: Sequence[Part] = ()
+) -> Solution:
+    """The pseudo-likelihood estimate on the face of the maximum likelihood estimate.
+
+    No tie of `part` may be missing. What `independent` leaves open stays open. The face also holds
+    the graphs of the `peers`.
+    """
+    choices, absent = part.choices(conditional=True), part.absent_statistics()
+    for peer in peers:
+        absent = absent & peer.absent_statistics()
+        for sign in (1, -1):
+            choices.add_rival(part.largest_block, sign * (peer.statistics - part.statistics))
     known, zero = independent.face - absent, np.zeros(len(absent))
-    certain = absent | (independent.span.undetermined & part.of_one_tie)
+    movable = independent.span.free | (~part.of_one_dyad & ~part.decays)
     origin = independent.theta + FAR * independent.face * part.moves_on(independent.face)
     ensemble = new_ensemble(part, part.terms, seed)
     for _ in range(_MOST_ROUNDS):
-        solution = maximize(part, choices, known)
-        expected = len(independent.span.pinned) + absent.sum()
-        if certain[solution.span.undetermined].all() and len(solution.span.pinned) == expected:
+        solution = Ascent(part, choices, movable).run(part.start(choices), known)
+        certain = part.of_one_tie[independent.face != 0].all()
+        if certain and (solution.span.undetermined == absent).all():
             break
-        _add_rivals(part, ensemble, choices, origin, solution.face)
+        _add_rivals(ensemble, choices, origin, solution.face)
         violation = choices.survey(solution.theta, zero, solution.face, 0.5)[1]
         gram = choices.survey(solution.theta, solution.face, zero, 0.5)[0]
-        if violation < 1e-6 and Span.of(gram, ~part.decays).free.sum() == solution.span.free.sum():
+        if violation < 1e-6 and Span.of(gram, movable).free.sum() == solution.span.free.sum():
             break
+    solution = replace(solution, span=solution.span.within(independent.span))
+    refuse_collinear(part, choices, solution)
     return solution
 
 
 def _add_rivals(
-    part: Part, ensemble: _core.Ensemble, choices: _core.Choices, origin: Floats, face: Floats
+    ensemble: _core.Ensemble, choices: _core.Choices, origin: Floats, face: Floats
 ) -> None:
     work = 0.0
     for _ in range(8):
@@ -51,9 +65,7 @@ def _add_rivals(
             for pull in (first, first + 3, FAR):
                 drawn = ensemble.scores(origin + pull * face, (4, 1, 1))
                 work += _MOST_WORK if drawn is None else drawn[2]
-                # A rival must beat the best values that the missing ties can take.
-                if pull == FAR or not part.bound.network.n_missing:
-                    ensemble.add_rivals(choices)
+                ensemble.add_rivals(choices)
             if drawn is None:
                 ensemble.restart()
         if work > _MOST_WORK:
@@ -83,13 +95,3 @@ def approach(part: Part, theta: Floats, face: Floats, seed: int) -> Approach:
         gain += sign * np.log(on_face.mean(axis=0)).sum()
         errors += list(mean_errors(on_face) / on_face.mean(axis=0))
     return Approach(simulator.pull, float(gain), float(np.linalg.norm(errors)))
-
-
-def off_face(part: Part, choices: _core.Choices, independent: Solution) -> Solution:
-    """A start on which only the dyad-independent terms force any tie."""
-    theta, face = independent.theta, independent.face
-    # A count that no observed tie changes may still depend on the missing ones.
-    unseen = np.diag(0.1 * (~part.of_one_dyad & ~part.decays))
-    span = Span.of(choices.survey(theta, face, 0 * face, 0.5)[0] + unseen, ~part.decays)
-    information = (choices.evaluate(theta, face)[2] + unseen)[np.ix_(span.free, span.free)]
-    return Solution(theta, face, span, information, span.free)

@@ -49,20 +49,23 @@ class Coefficients:
         covariance = to_user @ inverse(solution.information, solution.estimated) @ to_user.T
         covariance += np.diag(mc_error**2)
 
-        signs = np.sign(part.in_user_terms(solution.face))
-        held = part.decays & solution.span.free & ~solution.estimated
-        signs[held & (theta > MAX_DECAY / 2)] = 1
-        null = part.in_user_terms(solution.span.null)
-        undetermined = null.any(axis=1) | (part.decays & ~solution.span.free)
-        sums = _finite_sums(part, values, null, signs)
-        values[held], values[undetermined] = 0.0, np.nan
-        values[signs != 0] = np.inf * signs[signs != 0]
-        bare = held | ~np.isfinite(values)
-        covariance[bare], covariance[:, bare], mc_error[bare] = np.nan, np.nan, np.nan
-        remarks = [
-            INFINITE if sign else UNDETERMINED if lost else AT_ZERO if at_zero else None
-            for sign, lost, at_zero in zip(signs, undetermined, held, strict=True)
-        ]
+        remarks: list[str | None] = [None] * len(theta)
+        sums = []
+        if not solution.estimated.all():
+            signs = np.sign(part.in_user_terms(solution.face))
+            held = part.decays & solution.span.free & ~solution.estimated
+            signs[held & (theta > MAX_DECAY / 2)] = 1
+            null = part.in_user_terms(solution.span.null)
+            undetermined = null.any(axis=1) | (part.decays & ~solution.span.free)
+            sums = _finite_sums(part, values, null, signs)
+            values[held], values[undetermined] = 0.0, np.nan
+            values[signs != 0] = np.inf * signs[signs != 0]
+            bare = held | ~np.isfinite(values)
+            covariance[bare], covariance[:, bare], mc_error[bare] = np.nan, np.nan, np.nan
+            remarks = [
+                INFINITE if sign else UNDETERMINED if lost else AT_ZERO if at_zero else None
+                for sign, lost, at_zero in zip(signs, undetermined, held, strict=True)
+            ]
         return cls(
             part.labels,
             values,

@@ -5,6 +5,7 @@ That direction is checked against every choice, the states that it rules out are
 rest are fitted: the extended maximum likelihood estimate (Geyer 2009).
 """
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from localergm import _core
 from localergm.errors import LocalErgmError, listing
 from localergm.estimate.part import Part, Solution, bounded_step, pressing
-from localergm.estimate.span import Flags, Floats, Span, solve
+from localergm.estimate.span import Flags, Floats, Span, solve, square
 from localergm.models.possible_ties import IMPOSSIBLE
 
 _MOST_STEPS = 300
@@ -35,6 +36,9 @@ class Ascent:
         self.part, self.choices, self.movable = part, choices, movable
 
     def run(self, start: Floats, face: Floats) -> Solution:
+        if (thinned := self.choices.thinned()) is not None:
+            with suppress(LocalErgmError):
+                start = Ascent(self.part, thinned, self.movable).run(start, face).theta
         self.start, self.face = start, face
         while True:
             self.gram = self._survey(0 * face).gram
@@ -54,17 +58,20 @@ class Ascent:
     def _climb(self) -> Solution | Floats:
         """The maximum on the present face, or a direction in which there is none."""
         theta, decays = self.start, self.part.decays & self.movable
+        if not decays.any():
+            near = self.choices.near_maximum(theta, self.face, self.span.free)
+            theta = theta if near is None else near
         value, gradient, information = self.choices.evaluate(theta, self.face)
         if value == -np.inf:
             raise LocalErgmError(IMPOSSIBLE)
-        reach, earlier_gain = np.sqrt(self.gram.diagonal().clip(0)), np.inf
+        reach, earlier_gain = np.sqrt(np.maximum(self.gram.diagonal(), 0)), np.inf
         for count in range(_MOST_STEPS):
             free, step = self._step(theta, gradient, information)
             gain, stride = float(gradient @ step), np.abs(step * reach).max(initial=0)
             if gain < 1e-13 * max(1, abs(value) / 1e3) and (stride < 1e-2 or decays.any()):
                 if self.part.bound.network.n_missing:
                     information = self.choices.evaluate(theta, self.face, observed=True)[2]
-                kept = information[np.ix_(free, free)]
+                kept = square(information, free)
                 return Solution(theta + step, self.face, self.span, kept, free, value)
             # Near a maximum the gain falls quadratically; on the way to infinity, by e each step.
             if count > 3 and gain > 0.1 * earlier_gain and stride > 0.1 and not decays.any():
@@ -91,8 +98,11 @@ class Ascent:
         free = self.span.free
         while True:
             step = np.zeros_like(theta)
-            step[free] = solve(information[np.ix_(free, free)], gradient[free])
-            if not (held := pressing(theta, step, self.part.decays)).any():
+            step[free] = solve(square(information, free), gradient[free])
+            if (
+                not self.part.design.decays
+                or not (held := pressing(theta, step, self.part.decays)).any()
+            ):
                 return free, step
             free = free & ~held
 
@@ -124,7 +134,7 @@ def maximize(part: Part, choices: _core.Choices, face: Floats) -> Solution:
 
 
 def free_decays(part: Part, choices: _core.Choices, fixed: Solution) -> Solution:
-    if not part.decays.any():
+    if not part.design.decays:
         return fixed
     return Ascent(part, choices, part.movable(fixed.span)).run(fixed.theta, fixed.face)
 
@@ -137,8 +147,7 @@ def independent_fit(part: Part, choices: _core.Choices) -> Solution:
 
 def refuse_collinear(part: Part, choices: _core.Choices, solution: Solution) -> None:
     """Name the statistics that are combinations of each other on every graph."""
-    all_forced = solution.face.any() and not solution.span.free.any()
-    if all_forced or not solution.span.pinned.size:
+    if not solution.span.pinned.size or (solution.face.any() and not solution.span.free.any()):
         return
     zero = 0 * solution.face
     gram = choices.survey(solution.theta, zero, zero, _ROUNDING)[0]

@@ -1,7 +1,6 @@
 """`mle` and `mple` of a model whose blocks are known."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,14 +8,14 @@ import numpy as np
 
 from localergm import limits
 from localergm.estimate import exact
-from localergm.estimate.boundary import approach, off_face, settle_face
+from localergm.estimate.boundary import settle_face
 from localergm.estimate.coefficients import Coefficients
-from localergm.estimate.failures import SearchError
-from localergm.estimate.monte_carlo import Search
-from localergm.estimate.part import SMALL_BLOCK, Part, Solution
-from localergm.estimate.path import Path
+from localergm.estimate.missing import fit_with_missing
+from localergm.estimate.monte_carlo import search
+from localergm.estimate.part import Part, Solution
 from localergm.estimate.result import ErgmEstimate, Method
 from localergm.models.bound import BoundModel
+from localergm.models.engine_priors import allows_centring
 from localergm.models.priors import Priors
 
 if TYPE_CHECKING:
@@ -37,7 +36,8 @@ def fit(
     notes: Sequence[str] = (),
 ) -> ErgmEstimate:
     """The likelihood is a product, so the terms within and between blocks are fitted apart."""
-    if bound.stated_priors != Priors():
+    stated = bound.stated_priors
+    if not (allows_centring(stated.mean) and allows_centring(stated.between)):
         # A prior plays no part here, but some would stop the covariates from being centred.
         bound = replace(bound, stated_priors=Priors())
     between = None
@@ -79,30 +79,7 @@ def _exact(part: Part) -> Solution:
 def _monte_carlo(part: Part, seed: int) -> Solution:
     width = len(part.labels)
     limits.check_limit("parameters for a Monte Carlo fit", width, limits.MAX_SIMULATED_PARAMETERS)
-    independent = exact.independent_fit(part, part.choices(conditional=False))
-    choices = part.choices(conditional=True)
-    pseudo = settle_face(part, choices, independent, seed ^ 1)
-    exact.refuse_collinear(part, choices, pseudo)
-    solution = _search(part, pseudo, independent, seed)
-    if not part.bound.network.n_missing or not (pseudo.span.undetermined & ~part.of_one_tie).any():
-        return solution
-    # Other values of the missing ties may make a finite coefficient the better one.
-    last_stretch = approach(part, solution.theta, solution.face, seed ^ 3)
-    if last_stretch.gain < -3 * last_stretch.error:
-        return _search(part, off_face(part, choices, independent), independent, seed)
-    if part.largest_block <= SMALL_BLOCK:
-        # With so few data the likelihood can also have a second maximum, far from the boundary.
-        with suppress(SearchError):
-            finite = _search(part, off_face(part, choices, independent), independent, seed)
-            (first, error), (second, other_error) = (
-                Path(part, each.theta, each.face, seed ^ 2).log_likelihood()
-                for each in (solution, finite)
-            )
-            return finite if second > first + 2 * (error + other_error) else solution
-    return solution
-
-
-def _search(part: Part, start: Solution, independent: Solution, seed: int) -> Solution:
-    if not start.span.free.any():
-        return replace(start, value=np.nan)
-    return Search(part, start, seed).run(independent.theta)
+    independent = _exact(part)
+    if part.bound.network.n_missing:
+        return fit_with_missing(part, independent, seed)
+    return search(part, settle_face(part, independent, seed ^ 1), independent, seed)

@@ -6,7 +6,9 @@ dense graphs checks that no unseen phase has a say at the estimate.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from localergm.estimate.part import SMALL_BLOCK, Part, Solution, bounded_step, p
 from localergm.estimate.phases import unseen_distance
 from localergm.estimate.reweighting import Reweighted
 from localergm.estimate.simulator import Sample, Simulator
-from localergm.estimate.span import Flags, Floats, solve
+from localergm.estimate.span import Flags, Floats, solve, square
 
 # Monte Carlo errors, in standard errors: of a fit that takes no time, of most, of one that has used
 # a sixth of its budget, and of one that has used it all.
@@ -25,10 +27,33 @@ _MOST_ROUNDS = 150
 _LONGEST_STEP = 10.0  # In any coefficient, however little the draws vary.
 
 
+class Face(NamedTuple):
+    """The graphs whose statistics, less the observed ones, score `level` under `direction`."""
+
+    direction: Floats
+    level: float
+
+    def holds(self, statistics: Floats) -> Flags:
+        return np.asarray(np.abs(statistics @ self.direction - self.level) < 1e-4)
+
+
+class OutdoneError(Exception):
+    """The search is heading for a face whose maximum is known."""
+
+
+def search(
+    part: Part, start: Solution, independent: Solution, seed: int, fitted: Sequence[Face] = ()
+) -> Solution:
+    """The maximum on the face of `start`. The narrower faces in `fitted` have been searched."""
+    if not start.span.free.any():
+        return replace(start, value=np.nan)
+    return Search(part, start, seed, fitted).run(independent.theta)
+
+
 class Search:
-    def __init__(self, part: Part, pseudo: Solution, seed: int) -> None:
+    def __init__(self, part: Part, pseudo: Solution, seed: int, fitted: Sequence[Face]) -> None:
         """`pseudo` gives the face, and the parameters that are free on it."""
-        self.part, self.pseudo = part, pseudo
+        self.part, self.pseudo, self.fitted, self.rounds_near = part, pseudo, fitted, 0
         self.simulator = Simulator(part, pseudo.face, seed)
         self.floor = np.zeros((len(pseudo.theta),) * 2)
         self.floor[np.ix_(pseudo.estimated, pseudo.estimated)] = 1e-4 * pseudo.information
@@ -105,6 +130,8 @@ class Search:
                 break
             active, here = self._active(sample)
             best = None if here.is_stuck else here.maximum()
+            if len(sample.series) > 1:
+                self._check_escape(sample, active, best or here)
             if best is not None and (self.decays & ~self.free).any():
                 self.free = self.free | self.decays
                 continue
@@ -117,6 +144,8 @@ class Search:
                     sample = self._intact(simulator.extend(sample, min(more, most)))
                     draws = max(draws, sample.sweeps / simulator.time / 4)
                     continue
+                if self.rounds_near:
+                    raise OutdoneError
                 far = unseen_distance(simulator, sample.theta + step, active, here)
                 if sample.sweeps / simulator.time > 20 * far:
                     return self._solution(sample.theta + step, active, best)
@@ -126,6 +155,21 @@ class Search:
             radius = radius or max(here.distance / 2, 4)
             sample, radius = self._advance(sample, active, here, step, radius, draws)
         raise unsettled(self.part)
+
+    def _check_escape(self, sample: Sample, active: Flags, goal: Reweighted) -> None:
+        """With missing ties the likelihood can rise all the way to a narrower face."""
+        imputed = sample.series[1].values.sum(axis=0)[sample.series[1].on_face.all(axis=0)]
+        # Where nearly all completions lie on a face, the likelihood is hardly above its maximum.
+        exponents = imputed[:, active] @ goal.step
+        weights = np.exp(exponents - np.logaddexp.reduce(exponents))
+        near = any(weights[face.holds(imputed)].sum() > 0.98 for face in self.fitted)
+        self.rounds_near = self.rounds_near + 1 if near else 0
+        if self.rounds_near >= 3:
+            raise OutdoneError
+        draws = sample.sweeps / self.simulator.time
+        creeps = self.fitted and draws > 20_000 and not goal.is_identified
+        if creeps or (draws > 2000 and goal.is_stuck):
+            raise unsettled(self.part)
 
     def _active(self, sample: Sample) -> tuple[Flags, Reweighted]:
         """The free parameters, less the decays that press against a bound."""
@@ -139,6 +183,8 @@ class Search:
 
     def _serves(self, sample: Sample, active: Flags, here: Reweighted, best: Reweighted) -> bool:
         """Whether more draws at these parameters are as good as new ones at the maximum."""
+        if best.is_stuck:
+            return False
         if (curved := self.decays[active]).any():
             # The reweighting is linear in a decay, so it holds only nearby.
             step = self._widened(active, best.step)
@@ -153,7 +199,7 @@ class Search:
 
     def _shortfall(self, active: Flags, best: Reweighted) -> float:
         """By what factor the run should grow."""
-        combinations = self.part.design.to_user[np.ix_(active, active)]
+        combinations = square(self.part.design.to_user, active)
         spreads = np.sqrt((combinations.T * solve(best.information, combinations.T)).sum(axis=0))
         ratios = np.append(best.errors(combinations) / spreads, best.spread_error() / 1.5)
         error = float(np.quantile(ratios[:-1], min(1, 0.9 + 10 / len(ratios))).clip(ratios[-1]))

@@ -54,8 +54,10 @@ class Part:
     @cached_property
     def observed(self) -> _core.Observed:
         net, labels = self.bound.network, self.bound.blocks.labels
-        compact = np.unique(labels, return_inverse=True)[1].astype(np.uint32)
-        return _core.Observed(net.edge_index, net.missing_index, compact, self.threads)
+        compact = labels if self.bound.is_global else np.unique(labels, return_inverse=True)[1]
+        return _core.Observed(
+            net.edge_index, net.missing_index, compact.astype(np.uint32), self.threads
+        )
 
     @cached_property
     def terms(self) -> _core.Terms:
@@ -97,7 +99,7 @@ class Part:
 
     @cached_property
     def decays(self) -> Flags:
-        return np.isin(np.arange(len(self.design.labels)), list(self.design.decays))
+        return np.array([at in self.design.decays for at in range(len(self.design.labels))], bool)
 
     def _of_kinds(self, kinds: set[str]) -> Flags:
         specs = self.design.specs
@@ -110,17 +112,24 @@ class Part:
         if "edges" in self.design.labels and self.design.size_scaling is None:
             odds = (choices.ties + 0.5) / (choices.variables - choices.ties + 0.5)
             theta[self.design.labels.index("edges")] = math.log(odds)
-        theta[self.decays] = np.minimum(list(self.design.decays.values()), MAX_DECAY)
+        for at, decay in self.design.decays.items():
+            theta[at] = min(decay, MAX_DECAY)
         return theta
+
+    @cached_property
+    def statistics(self) -> Floats:
+        """Of the ties within blocks."""
+        ties, labels = self.bound.network.edge_index, self.bound.blocks.labels
+        return self.terms.statistics(
+            ties if self.bound.is_global else ties[np.equal(*labels[ties].T)]
+        )
 
     def absent_statistics(self) -> Flags:
         """The coefficients of the counts of dependent structures that are surely zero."""
-        net, labels = self.bound.network, self.bound.blocks.labels
         counts = ~self.of_one_dyad & ~self.decays
-        if net.n_missing or not counts.any() or self.largest_block < 2:
+        if self.bound.network.n_missing or not counts.any() or self.largest_block < 2:
             return np.zeros_like(counts)
-        inside = net.edge_index[labels[net.edge_index[:, 0]] == labels[net.edge_index[:, 1]]]
-        return np.asarray(counts & (self.terms.statistics(inside)[self.design.statistic_of] == 0))
+        return np.asarray(counts & (self.statistics[self.design.statistic_of] == 0))
 
     def moves_on(self, face: Floats) -> bool:
         """Whether changing one tie at a time surely connects the graphs on `face`."""

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from localergm import _core
-from localergm.estimate.span import Flags, Floats, solve
+from localergm.estimate.span import Flags, Floats, solve, square
 
 # A maximum whose weights keep less than this share of the draws is beyond the simulation's reach.
 _LEAST_EFFICIENCY = 0.2
@@ -87,7 +87,7 @@ class Reweighted:
             (values[..., active].reshape(*shape, int(active.sum())), on_face.reshape(shape))
             for values, on_face in series
         ]
-        return cls(chains, floor[np.ix_(active, active)], np.zeros(active.sum()))
+        return cls(chains, square(floor, active), np.zeros(active.sum()))
 
     @cached_property
     def weighted(self) -> list[Weighted]:

@@ -121,4 +121,4 @@ class Simulator:
             return [Series(values, np.ones(values.shape[:-1], bool)) for values in present]
         scores = [values @ self.face for values in present]
         best = scores[1].max(axis=(1, 2), keepdims=True) if scores[1:] else 0
-        return [Series(x, score > best - 0.5) for x, score in zip(present, scores, strict=True)]
+        return [Series(x, score > best - 1e-4) for x, score in zip(present, scores, strict=True)]

@@ -27,20 +27,26 @@ class Span(NamedTuple):
     @classmethod
     def of(cls, gram: Floats, movable: Flags) -> "Span":
         """From the covariance of the statistics, under any weights."""
-        scales = np.sqrt(gram.diagonal().clip(0))
-        varying = np.flatnonzero(movable & (scales > 1e-9))
-        correlation = gram[np.ix_(varying, varying)] / np.outer(scales[varying], scales[varying])
-        free = np.zeros(len(gram), bool)
-        kept = _independent(correlation)
-        free[varying[kept]] = True
-        pinned = np.flatnonzero(movable & ~free)
+        scales = np.sqrt(np.maximum(gram.diagonal(), 0))
+        free = movable & (scales > 1e-9)
+        varying = free.nonzero()[0]
+        correlation = square(gram, free) / scales[free] / scales[free, None]
+        free[varying] = kept = _independent(correlation)
+        pinned = (movable & ~free).nonzero()[0]
         null = np.zeros((len(gram), len(pinned)))
+        if not pinned.size:
+            return cls(free, pinned, null)
         null[pinned, range(len(pinned))] = 1
         if not kept.all():
             shares = np.linalg.solve(correlation[kept][:, kept], correlation[kept][:, ~kept])
             shares *= (np.abs(shares) > 1e-7) * scales[varying[~kept]] / scales[free, None]
             null[np.ix_(free, np.searchsorted(pinned, varying[~kept]))] = -shares
         return cls(free, pinned, null)
+
+    def within(self, outer: "Span") -> "Span":
+        """With the parameters that `outer` had pinned beforehand."""
+        pinned = np.concatenate([outer.pinned, self.pinned])
+        return Span(self.free, pinned, np.hstack([outer.null, self.null]))
 
     @property
     def undetermined(self) -> Flags:
@@ -62,15 +68,21 @@ def _independent(correlation: Floats) -> Flags:
     return np.concatenate([first, _independent(correlation[half:, half:] - explained)])
 
 
+def square(matrix: Floats, kept: Flags) -> Floats:
+    """The rows and columns that are `kept`."""
+    return matrix.compress(kept, axis=0).compress(kept, axis=1)
+
+
 def solve(information: Floats, right: Floats) -> Floats:
     """`information⁻¹ right`, for parameters on any scale."""
-    scales = np.sqrt(information.diagonal().clip(1e-300))
-    scaled = information / scales / scales[:, None] + 1e-15 * np.eye(len(scales))
+    scales = np.sqrt(np.maximum(information.diagonal(), 1e-300))
+    scaled = information / scales / scales[:, None]
+    scaled.flat[:: len(scales) + 1] += 1e-15
     return np.asarray((np.linalg.solve(scaled, (right.T / scales).T).T / scales).T)
 
 
 def inverse(information: Floats, free: Flags) -> Floats:
     """The covariance of all parameters, from the information of the `free` ones."""
     covariance = np.zeros((len(free), len(free)))
-    covariance[np.ix_(free, free)] = solve(information, np.eye(len(information)))
+    covariance[free & free[:, None]] = solve(information, np.eye(len(information))).ravel()
     return covariance

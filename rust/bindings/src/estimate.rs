@@ -1,13 +1,15 @@
 //! `_core.Choices` and `_core.Ensemble`: the likelihoods that `mle` and `mple` maximize.
 
-use localergm_core::error::require;
+use std::sync::atomic::AtomicBool;
+
+use localergm_core::error::{Result, require};
 use localergm_core::estimate::{self, Draws, Point, Response, Schedule};
 use localergm_core::graph::Tie;
 use localergm_core::simulate::autocorrelation_time;
 use numpy::{PyArray1, PyArray2, PyArray4, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use crate::runtime::{interruptible, raise};
+use crate::runtime::{brief, interruptible, raise};
 use crate::terms::{Terms, read_ties};
 
 type Matrix<'py> = Bound<'py, PyArray2<f64>>;
@@ -62,6 +64,19 @@ struct Choices {
     threads: usize,
 }
 
+/// A table of choices on this many nodes is filled in moments.
+const FEW_NODES: usize = 300;
+
+impl Choices {
+    fn pass<T: Send>(
+        &self,
+        py: Python<'_>,
+        job: impl FnOnce(&AtomicBool) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        if self.choices.is_long() { interruptible(py, self.threads, job) } else { brief(py, job) }
+    }
+}
+
 #[pymethods]
 impl Choices {
     #[new]
@@ -76,11 +91,35 @@ impl Choices {
     ) -> PyResult<Self> {
         let response = if conditional { Response::Conditional } else { Response::Independent };
         let view = observed.view(terms)?;
-        let choices = interruptible(py, 1, |stop| {
+        let fill = |stop: &AtomicBool| {
             estimate::Choices::new(terms.0.clone(), view, between, response, most_classes, stop)
-        })?;
-        let threads = if choices.is_long() { observed.threads } else { 1 };
+        };
+        let (few, threads) = (terms.0.n_nodes <= FEW_NODES, observed.threads);
+        let choices = if few { brief(py, fill) } else { interruptible(py, threads, fill) }?;
         Ok(Self { choices, width: terms.0.n_parameters, threads })
+    }
+
+    fn add_rival(&mut self, size: usize, difference: Vec<f64>) -> PyResult<()> {
+        self.choices.add_rival_by_statistics(size, &difference).map_err(raise)
+    }
+
+    fn near_maximum<'py>(
+        &self,
+        py: Python<'py>,
+        theta: Vec<f64>,
+        face: Vec<f64>,
+        free: PyReadonlyArray1<'py, bool>,
+    ) -> PyResult<Option<Bound<'py, PyArray1<f64>>>> {
+        require_width(self.width, &[&theta, &face])?;
+        let flags = (0..self.width).zip(free.as_array());
+        let free: Vec<usize> = flags.filter_map(|(at, free)| free.then_some(at)).collect();
+        let start = Point { theta: &theta, face: &face };
+        let near = py.detach(|| self.choices.near_maximum(start, &free));
+        Ok(near.map(|theta| PyArray1::from_vec(py, theta)))
+    }
+
+    fn thinned(&self, py: Python<'_>) -> Option<Self> {
+        py.detach(|| self.choices.thinned()).map(|choices| Self { choices, ..*self })
     }
 
     #[getter]
@@ -103,8 +142,7 @@ impl Choices {
     ) -> PyResult<(f64, Bound<'py, PyArray1<f64>>, Matrix<'py>)> {
         require_width(self.width, &[&theta, &face])?;
         let point = Point { theta: &theta, face: &face };
-        let sum =
-            interruptible(py, self.threads, |stop| self.choices.evaluate(point, observed, stop))?;
+        let sum = self.pass(py, |stop| self.choices.evaluate(point, observed, stop))?;
         let information = PyArray1::from_vec(py, sum.information).reshape([self.width; 2])?;
         Ok((sum.value, PyArray1::from_vec(py, sum.gradient), information))
     }
@@ -119,9 +157,8 @@ impl Choices {
     ) -> PyResult<(Matrix<'py>, f64, f64, f64)> {
         require_width(self.width, &[&theta, &face, &direction])?;
         let point = Point { theta: &theta, face: &face };
-        let survey = interruptible(py, self.threads, |stop| {
-            self.choices.survey(point, &direction, tolerance, stop)
-        })?;
+        let survey =
+            self.pass(py, |stop| self.choices.survey(point, &direction, tolerance, stop))?;
         let gram = PyArray1::from_vec(py, survey.gram).reshape([self.width; 2])?;
         Ok((gram, survey.violation, survey.least_gap, survey.most_gap))
     }
@@ -202,6 +239,17 @@ impl Ensemble {
             self.ensemble.slopes([&origin, &theta], share, schedule, stop)
         })?;
         self.arrays(py, drawn, [draws, 1])
+    }
+
+    fn impute<'py>(
+        &mut self,
+        py: Python<'py>,
+        theta: Vec<f64>,
+        shift: f64,
+    ) -> PyResult<Bound<'py, PyArray2<u32>>> {
+        require_width(self.width, &[&theta])?;
+        let ties = brief(py, |stop| Ok(self.ensemble.impute(&theta, shift, stop)))?;
+        PyArray1::from_slice(py, ties.as_flattened()).reshape([ties.len(), 2])
     }
 
     fn add_rivals(&self, choices: &mut Choices) {

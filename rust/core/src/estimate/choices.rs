@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::crowd::Crowd;
+use crate::error::{Result, require};
 use crate::terms::Terms;
 
 /// Entries of a sufficient vector, as column and value. A column may come more than once.
@@ -55,19 +56,24 @@ fn tidy(change: &mut Change) {
 
 impl Sheet {
     pub fn add(&mut self, choice: &mut Choice) {
+        let totals = self.row(choice).outcomes.iter_mut();
+        totals.zip(choice.outcomes).for_each(|(total, count)| *total += count);
+    }
+
+    /// The row of the choices that look like `choice`.
+    fn row(&mut self, choice: &mut Choice) -> &mut Choice {
         self.key.clear();
         for change in [&mut choice.forward, &mut choice.backward, &mut choice.mutual] {
             tidy(change);
             self.key.push(change.len() as u64);
             self.key.extend(change.iter().flat_map(|&(at, value)| [at.into(), value.to_bits()]));
         }
-        if let Some(&row) = self.positions.get(&self.key[..]) {
-            let totals = self.rows[row].outcomes.iter_mut();
-            totals.zip(choice.outcomes).for_each(|(total, count)| *total += count);
-        } else {
+        let row = self.positions.get(&self.key[..]).copied().unwrap_or_else(|| {
             self.positions.insert(self.key[..].into(), self.rows.len());
-            self.rows.push(choice.clone());
-        }
+            self.rows.push(Choice { outcomes: [0.0; 6], ..choice.clone() });
+            self.rows.len() - 1
+        });
+        &mut self.rows[row]
     }
 }
 
@@ -84,6 +90,34 @@ impl Choices {
     /// Whether a pass over the table is worth sharing among threads.
     pub fn is_long(&self) -> bool {
         self.sheets.iter().any(|sheet| sheet.rows.len() > 10_000 || !sheet.crowds.is_empty())
+    }
+
+    /// A table in which a sample of the untied pairs stands for them all, if that is far shorter.
+    /// Its maximum is a start from which few passes over the whole table are needed.
+    pub fn thinned(&self) -> Option<Self> {
+        let is_lone = |choice: &Choice| choice.outcomes == [1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+        let rows = || self.sheets.iter().flat_map(|sheet| &sheet.rows);
+        let crowds = self.sheets.iter().flat_map(|sheet| &sheet.crowds);
+        let lone = rows().filter(|row| is_lone(row)).count();
+        let many = lone + crowds.map(Crowd::n_choices).sum::<usize>();
+        let step = many / (many / 100).clamp(2_000, 100_000).max(rows().count() - lone);
+        let thin = |sheet: &Sheet| {
+            let (lone, mut rows) = (sheet.rows.iter().filter(|row| is_lone(row)), Vec::new());
+            rows.extend(lone.step_by(step).cloned());
+            rows.iter_mut().for_each(|row| row.outcomes[0] = step as f64);
+            rows.extend(sheet.rows.iter().filter(|row| !is_lone(row)).cloned());
+            for crowd in &sheet.crowds {
+                for first in 0..crowd.classes.len() {
+                    crowd.for_each_choice(&self.terms, first, step, |row| rows.push(row.clone()));
+                }
+            }
+            Sheet { size: sheet.size, rows, ..Sheet::default() }
+        };
+        (step >= 8).then(|| Self {
+            terms: self.terms.clone(),
+            sheets: self.sheets.iter().map(thin).collect(),
+            ..*self
+        })
     }
 
     /// The sheet for a block of `size` nodes. Larger blocks must ask first.
@@ -103,7 +137,16 @@ impl Choices {
         let entries = (0..).zip(difference.iter().copied());
         let forward = entries.filter(|(_, value)| value.abs() > 1e-8).collect();
         let mut choice = Choice { forward, ..Choice::default() };
-        choice.outcomes[0] = 1.0;
-        self.sheet(size).add(&mut choice);
+        // A rival that is found again counts once.
+        let lost = &mut self.sheet(size).row(&mut choice).outcomes[0];
+        *lost = lost.max(1.0);
+    }
+
+    /// As `add_rival`, from the statistics alone, which leaves out any curved term.
+    pub fn add_rival_by_statistics(&mut self, size: usize, difference: &[f64]) -> Result<()> {
+        let fits = difference.len() == self.terms.n_statistics() && size <= self.terms.n_nodes;
+        require(fits, "a rival must have a value for each statistic")?;
+        self.add_rival(size, difference);
+        Ok(())
     }
 }

@@ -32,20 +32,35 @@ pub struct Crowd {
 }
 
 impl Crowd {
+    /// At most this many choices.
+    pub fn n_choices(&self) -> usize {
+        self.classes.len().pow(2) / if self.ordered { 1 } else { 2 }
+    }
+
     /// Visits the choices between class `first` and the others, unless those come under theirs.
-    pub fn for_each_choice(&self, terms: &Terms, first: usize, mut visit: impl FnMut(&mut Choice)) {
+    /// One in every `step` of them stands for them all.
+    pub fn for_each_choice(
+        &self,
+        terms: &Terms,
+        first: usize,
+        step: usize,
+        mut visit: impl FnMut(&mut Choice),
+    ) {
         let tail = &self.classes[first];
         if tail.full {
             return;
         }
         let (mut choice, mut taken) = (Choice::default(), tail.taken.iter().peekable());
         let start = if self.ordered { 0 } else { first };
-        for (second, head) in self.classes.iter().enumerate().skip(start) {
+        for (second, head) in
+            self.classes.iter().enumerate().skip(start + first % step).step_by(step)
+        {
             let orders = if self.ordered { 1.0 } else { 0.5 };
             let mut pairs = match first == second {
                 true => orders * tail.members * (tail.members - 1.0),
                 false => tail.members * head.members,
             };
+            while taken.next_if(|(class, _)| (*class as usize) < second).is_some() {}
             pairs -= taken.next_if(|(class, _)| *class as usize == second).map_or(0.0, |t| t.1);
             if pairs == 0.0 || (tail.block.is_some() && tail.block == head.block) {
                 continue;
@@ -59,7 +74,7 @@ impl Crowd {
                     |column, value| choice.forward.push((column as u32, value)),
                 );
             }
-            choice.outcomes[0] = pairs;
+            choice.outcomes[0] = pairs * step as f64;
             visit(&mut choice);
         }
     }

@@ -6,20 +6,23 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use rand::RngExt;
 use rayon::prelude::*;
 
 use super::cliques::has_heavier_clique;
 use super::pairs::check;
 use super::{Choices, Observed, Part};
 use crate::error::Result;
-use crate::graph::{Graph, WORD, n_dyads};
+use crate::graph::{Adjacency, Graph, Tie, WORD, n_dyads};
 use crate::numeric::{Vector, dot};
-use crate::random::{Rng, stream};
+use crate::random::{Rng, accept, stream};
 use crate::simulate::{Block, Halt, Limits, Sampler};
 use crate::terms::Terms;
 
 /// Groups are run more than once until there are this many jobs to share among threads.
 const LEAST_JOBS: usize = 4;
+/// A block with at most this many missing ties also has them flipped together.
+const FEW_MISSING: usize = 10;
 
 /// Each replicate makes `burn_in` sweeps, then `draws` draws that are `spacing` sweeps apart.
 #[derive(Debug, Clone, Copy)]
@@ -180,11 +183,31 @@ impl Ensemble {
         }))
     }
 
+    /// The missing ties that are present after a few updates at `theta`, with `shift` added to the
+    /// log odds of each.
+    pub fn impute(&mut self, theta: &[f64], shift: f64, stop: &AtomicBool) -> Vec<Tie> {
+        let (terms, rng) = (&*self.terms, &mut stream(self.seed, self.streams_used));
+        self.streams_used += 1;
+        let mut present = Vec::new();
+        for block in self.blocks.iter().filter(|block| !block.missing.is_empty()) {
+            let (nodes, mut graph) = (&block.nodes[..], block.graph(terms.directed));
+            let mut natural = terms.natural(theta, nodes.len());
+            natural[terms.tie_column()] += shift;
+            let energy = &terms.energy_of(natural, nodes.len());
+            let limits = Limits { most_ties: usize::MAX, stop };
+            let mut sampler = Sampler::new(Block { terms, energy, nodes }, limits);
+            (0..3).for_each(|_| sampler.update(&mut graph, &block.missing, rng));
+            let ties = block.missing.iter().filter(|&&[i, j]| graph.has(i as usize, j as usize));
+            present.extend(ties.map(|tie| tie.map(|node| nodes[node as usize])));
+        }
+        present
+    }
+
     /// Adds the graph of each chain to `choices`, as a rival of the observed one.
     pub fn add_rivals(&self, choices: &mut Choices) {
         for (job, states) in self.jobs.iter().enumerate() {
             for (block, state) in self.members(job).zip(states) {
-                let own = state.imputed.clone().unwrap_or_else(|| block.graph(self.terms.directed));
+                let own = block.graph(self.terms.directed);
                 let [mut rival, own] =
                     [&state.free, &own].map(|graph| self.terms.sufficient(graph, &block.nodes));
                 rival.resize(rival.len().max(own.len()), 0.0);
@@ -192,6 +215,30 @@ impl Ensemble {
                 choices.add_rival(block.nodes.len(), &rival);
             }
         }
+    }
+}
+
+/// Proposes to flip a random subset of `dyads`. With strong dependence, their likely values need
+/// not be one flip apart.
+fn flip_some(
+    Block { terms, energy, nodes }: Block<'_>,
+    graph: &mut Graph,
+    dyads: &[Tie],
+    rng: &mut Rng,
+) {
+    let subset: u64 = rng.random();
+    let mut flip = || {
+        let chosen = dyads.iter().enumerate().filter(|(index, _)| subset >> index & 1 == 1);
+        let gain = |(_, &[i, j]): (usize, &Tie)| {
+            let (i, j) = (i as usize, j as usize);
+            let (was, log_odds) = (graph.has(i, j), energy.log_odds(terms, graph, nodes, i, j));
+            graph.set(i, j, !was);
+            if was { -log_odds } else { log_odds }
+        };
+        chosen.map(gain).sum::<f64>()
+    };
+    if !accept(rng, flip()) {
+        flip();
     }
 }
 
@@ -234,6 +281,9 @@ impl Run<'_> {
                 }
                 if let Some(graph) = &mut state.imputed {
                     sampler.update(graph, &self.block.missing, rng);
+                    if (2..=FEW_MISSING).contains(&self.block.missing.len()) {
+                        flip_some(Block { terms, energy, nodes }, graph, &self.block.missing, rng);
+                    }
                 }
             }
             done = due;

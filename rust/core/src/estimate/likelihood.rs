@@ -237,13 +237,16 @@ impl Choices {
                 for crowd in &sheet.crowds {
                     for first in (share..crowd.classes.len()).step_by(count) {
                         check(stop)?;
-                        crowd.for_each_choice(&self.terms, first, |choice| visit(choice));
+                        crowd.for_each_choice(&self.terms, first, 1, |choice| visit(choice));
                     }
                 }
             }
             Ok(sum)
         };
-        (0..count).into_par_iter().map(share).collect()
+        match count {
+            1 => Ok(vec![share(0)?]),
+            _ => (0..count).into_par_iter().map(share).collect(),
+        }
     }
 
     /// The log-likelihood, its gradient, and the `observed` or else the expected information.

@@ -8,6 +8,7 @@ mod cliques;
 mod crowd;
 mod ensemble;
 mod likelihood;
+mod newton;
 mod pairs;
 
 pub use choices::Choices;

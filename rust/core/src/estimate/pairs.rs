@@ -193,14 +193,19 @@ impl Pairs<'_> {
     }
 
     fn add_distant(&self, crowd: Crowd, sheet: &mut Sheet) -> Result<()> {
-        let mut merged = Sheet::default();
+        let (mut merged, mut seen) = (Sheet::default(), 0);
         for first in 0..crowd.classes.len() {
             check(self.stop)?;
-            if sheet.rows.len() + merged.rows.len() > MOST_ROWS {
+            // Rows that do not merge take longer to store than to make for each of a few passes.
+            let distinct = seen > 10_000 && merged.rows.len() > seen / 10 * 9;
+            if distinct || sheet.rows.len() + merged.rows.len() > MOST_ROWS {
                 sheet.crowds.push(crowd);
                 return Ok(());
             }
-            crowd.for_each_choice(self.terms, first, |choice| merged.add(choice));
+            crowd.for_each_choice(self.terms, first, 1, |choice| {
+                merged.add(choice);
+                seen += 1;
+            });
         }
         merged.rows.iter_mut().for_each(|choice| sheet.add(choice));
         Ok(())
