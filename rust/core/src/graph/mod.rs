@@ -152,9 +152,14 @@ impl Graph {
         let ends = nodes.iter().map(|&node| self.degree((Side::Out, node as usize)));
         let ties = if nodes.len() > WORD { ends.sum::<usize>() / 2 } else { 0 };
         let mut subgraph = Self::empty(nodes.len(), self.directed(), ties);
+        // Most neighbours lie outside, and their low bits show it without a search.
+        let mut possible = [false; 256];
+        nodes.iter().for_each(|&node| possible[node as usize % 256] = true);
         for (tail, &node) in nodes.iter().enumerate() {
             self.for_each((Side::Out, node as usize), |other| {
-                if let Ok(head) = nodes.binary_search(&(other as u32)) {
+                if possible[other % 256]
+                    && let Ok(head) = nodes.binary_search(&(other as u32))
+                {
                     subgraph.set(tail, head, true);
                 }
             });

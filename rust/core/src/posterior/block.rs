@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::gaussian::{Matrix, Quadratic};
 use super::problem::Problem;
 use super::quadratic::Regression;
+use super::sites::Sites;
 use crate::dyadic::Composition;
 use crate::graph::Graph;
 use crate::numeric::{Vector, dot};
@@ -26,11 +27,17 @@ pub struct Subgraph {
     pub between_sufficient: Vector,
     pub between_composition: Composition,
     composition: OnceLock<Composition>,
-    quadratic: OnceLock<Quadratic>,
+    sites: Option<Arc<Sites>>,
+    quadratic: OnceLock<Arc<Quadratic>>,
 }
 
 impl Subgraph {
-    pub fn new(problem: &Problem, members: Vec<u32>, graph: Graph) -> Self {
+    pub fn new(
+        problem: &Problem,
+        members: Vec<u32>,
+        graph: Graph,
+        sites: Option<Arc<Sites>>,
+    ) -> Self {
         let between = problem.model.between.as_deref();
         Self {
             sufficient: problem.within().sufficient(&graph, &members),
@@ -42,6 +49,7 @@ impl Subgraph {
                 .unwrap_or_default(),
             composition: OnceLock::new(),
             quadratic: OnceLock::new(),
+            sites,
             members,
             graph,
         }
@@ -58,6 +66,10 @@ impl Subgraph {
     /// Roughly the log likelihood of this block's coefficients.
     pub fn quadratic(&self, problem: &Problem) -> &Quadratic {
         self.quadratic.get_or_init(|| {
+            let site = |sites: &Arc<Sites>| sites.of(problem, self.size(), &self.sufficient);
+            if let Some(site) = self.sites.as_ref().and_then(site) {
+                return site;
+            }
             let (terms, mut regression) = (problem.within(), Regression::default());
             regression.add(terms, &self.graph, &self.members, |_, _| true);
             let ridge = Matrix::identity(terms.n_parameters, terms.n_parameters) * RIDGE;
@@ -67,7 +79,7 @@ impl Subgraph {
                 quadratic.precision *= PSEUDO_WEIGHT;
                 quadratic.linear.iter_mut().for_each(|value| *value *= PSEUDO_WEIGHT);
             }
-            quadratic
+            Arc::new(quadratic)
         })
     }
 

@@ -9,13 +9,14 @@ use rustc_hash::FxHashMap;
 use super::between::BetweenLaw;
 use super::block::{BlockState, Subgraph};
 use super::problem::Problem;
+use super::sites::Sites;
 use super::state::{Snapshot, State};
 use super::worker::{Account, Context, Worker};
 use crate::graph::{Adjacency, Graph, WORD, n_dyads};
 use crate::random::{stream, uniform};
 
 /// The work given to moves that regroup nodes, as a share of the other work.
-const REGROUP_SHARE: f64 = 0.7;
+const REGROUP_SHARE: f64 = 1.0;
 
 pub struct Chain {
     pub state: State,
@@ -25,6 +26,7 @@ pub struct Chain {
     pub between: Option<BetweenLaw>,
     /// Small sets of nodes recur, so their subgraphs are kept.
     pub subgraphs: FxHashMap<Vec<u32>, Arc<Subgraph>>,
+    pub sites: Option<Arc<Sites>>,
 }
 
 impl Chain {
@@ -37,8 +39,9 @@ impl Chain {
         state.labels.iter().zip(0..).for_each(|(&label, node)| members[label as usize].push(node));
         let between =
             problem.model.between.as_ref().map(|terms| BetweenLaw::new(terms, &state.between));
-        let mut chain =
-            Self { state, blocks: Vec::new(), network, between, subgraphs: FxHashMap::default() };
+        let (sites, subgraphs) =
+            (state.tuning.reference.clone().map(Sites::new), FxHashMap::default());
+        let mut chain = Self { state, blocks: Vec::new(), network, between, subgraphs, sites };
         let work = chain.state.work;
         chain.blocks = members
             .into_iter()
@@ -61,8 +64,8 @@ impl Chain {
         if let Some(known) = self.subgraphs.get(&members) {
             return known.clone();
         }
-        let data =
-            Arc::new(Subgraph::new(problem, members.clone(), self.network.induced(&members)));
+        let graph = self.network.induced(&members);
+        let data = Arc::new(Subgraph::new(problem, members.clone(), graph, self.sites.clone()));
         if members.len() <= WORD && problem.missing.is_empty() {
             if self.subgraphs.len() > 5000 + problem.nodes.len() {
                 self.subgraphs.clear();
@@ -153,9 +156,7 @@ impl Chain {
 
     fn regroup_several(&mut self, context: Context<'_>) {
         let tuning = &self.state.tuning;
-        // Each attempt passes over all labels, so with many it gives less for its work.
-        let share = if self.blocks.len() > 100 { REGROUP_SHARE / 3.0 } else { REGROUP_SHARE };
-        let affordable = share * tuning.other_work.mean / tuning.regroup_work.mean;
+        let affordable = REGROUP_SHARE * tuning.other_work.mean / tuning.regroup_work.mean;
         let attempts = if tuning.regroup_work.count < 10 {
             1.0
         } else {

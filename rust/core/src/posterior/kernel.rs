@@ -14,6 +14,8 @@ use crate::random::Rng;
 
 /// Iterations at the start in which the blocks stay put, while their coefficients settle.
 const SETTLING: usize = 20;
+/// The iterations of warm-up at which the sites are matched.
+const NEW_SITES: [usize; 2] = [40, 250];
 
 impl Kernel for Problem {
     type Chain = Chain;
@@ -45,10 +47,11 @@ impl Kernel for Problem {
         // The first blocks may hold a forbidden tie, which coefficients must not learn to excuse.
         let settled =
             clock.warmed >= SETTLING.min(clock.warmup_left) || self.within().has_infinite_offset();
-        chain.iterate(
-            Context { problem: self, stop, warming: clock.warmup_left > 0, parallel },
-            settled,
-        );
+        let context = Context { problem: self, stop, warming: clock.warmup_left > 0, parallel };
+        if context.warming && NEW_SITES.contains(&clock.warmed) {
+            chain.renew_sites(context);
+        }
+        chain.iterate(context, settled);
         Ok(())
     }
 
@@ -82,6 +85,7 @@ impl Report {
         let rates = [
             ("within", Step::rate(&tuning.block_steps)),
             ("mean", Step::rate(&tuning.mean.steps)),
+            ("hierarchy", Step::rate(&tuning.hierarchy.steps)),
             ("between", Step::rate(&tuning.between.steps)),
             ("membership", share(state.memberships)),
             ("regroup", share(state.regroups)),

@@ -15,6 +15,7 @@ mod problem;
 mod quadratic;
 mod record;
 mod row;
+mod sites;
 mod start;
 mod state;
 mod table;

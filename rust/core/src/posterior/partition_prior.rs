@@ -31,6 +31,17 @@ impl PartitionPrior {
         }
     }
 
+    /// About the factor of a block that may take any label that is free.
+    pub fn log_unlabelled_factor(self, alpha: f64, size: usize, n_labels: usize) -> f64 {
+        match self {
+            _ if size == 0 => 0.0,
+            Self::StickBreaking => alpha.ln() + lgamma(size as f64),
+            Self::Dirichlet => {
+                self.log_block_factor(alpha, size, true) + (n_labels as f64 / 4.0).ln_1p()
+            }
+        }
+    }
+
     /// The rest of that log probability.
     fn log_shared_factor(self, alpha: f64, sizes: &[usize]) -> f64 {
         let n_nodes = sizes.iter().sum::<usize>() as f64;

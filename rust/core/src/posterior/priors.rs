@@ -22,6 +22,13 @@ pub struct Priors {
     pub concentration: Concentration,
 }
 
+impl Priors {
+    /// The prior of the precision, if that is inferred.
+    pub fn free_precision(&self) -> Option<&PrecisionPrior> {
+        self.precision.as_ref().filter(|prior| !matches!(prior, PrecisionPrior::Fixed(_)))
+    }
+}
+
 #[derive(Debug, Clone)]
 pub enum VectorPrior {
     Normal(Gaussian, Quadratic),
@@ -152,9 +159,12 @@ impl PrecisionPrior {
         }
     }
 
-    /// The log prior ratio, Jacobian included, of `new` to `old`, where `new` is `old` with the
-    /// spread of `term` multiplied by `factor`.
-    pub fn log_stretch_ratio(&self, old: &Matrix, new: &Matrix, term: usize, factor: f64) -> f64 {
+    /// Multiplies the spread of `term` by `factor`. Returns the log prior ratio, Jacobian included.
+    pub fn stretch(&self, precision: &mut Matrix, term: usize, factor: f64) -> f64 {
+        let old = &precision.clone();
+        precision.row_mut(term).unscale_mut(factor);
+        precision.column_mut(term).unscale_mut(factor);
+        let new = &*precision;
         match self {
             Self::Gamma { shape, rate } => {
                 -2.0 * shape[term] * factor.ln()

@@ -16,6 +16,9 @@ use crate::partition::find_blocks;
 use crate::random::{Rng, below, normal};
 use crate::simulate::{Block, Limits, Sampler};
 
+/// The precision of the blocks' coefficients at the start.
+pub const FIRST_PRECISION: f64 = 10.0;
+
 /// Labels that agree with the observed ones and, where no tie may cross blocks, with the ties.
 fn first_labels(problem: &Problem, network: &Graph, rng: &mut Rng) -> Vec<u32> {
     let model = &problem.model;
@@ -135,7 +138,7 @@ impl Chain {
         }
         state.precision = match &model.priors.precision {
             Some(PrecisionPrior::Fixed(precision)) => precision.clone(),
-            _ => Matrix::identity(dimension, dimension) * 10.0,
+            _ => Matrix::identity(dimension, dimension) * FIRST_PRECISION,
         };
         let mut chain =
             Self::new(problem, Snapshot { state, thetas: vec![Vector::new(); model.n_blocks] });

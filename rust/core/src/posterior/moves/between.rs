@@ -6,7 +6,7 @@ use crate::numeric::dot;
 use crate::posterior::between::BetweenLaw;
 use crate::posterior::chain::Chain;
 use crate::posterior::worker::Context;
-use crate::random::uniform;
+use crate::random::{accept, uniform};
 
 impl Chain {
     pub(in crate::posterior) fn update_between(&mut self, context: Context<'_>) {
@@ -34,7 +34,22 @@ impl Chain {
             prior.log_kernel(theta) + all - inside
         };
         let classes = problem.between_composition.n_classes() as f64;
+        let work = 300.0 + 30.0 * classes * classes;
         let mut current = log_density(&state.between, law);
+        // Where one block holds nearly all nodes the coefficients roam their prior, and the tuned
+        // steps would take long to bring them back to where a split can succeed.
+        let unbound = |size: usize| 5 * size >= 4 * problem.nodes.len();
+        if self.blocks.iter().any(|block| unbound(block.size())) {
+            let wide = prior.quadratic().normalized();
+            let theta = wide.draw(&mut state.rng);
+            let new_law = BetweenLaw::new(terms, &theta);
+            let proposed = log_density(&theta, &new_law);
+            let log_hastings = wide.log_kernel(&state.between) - wide.log_kernel(&theta);
+            if accept(&mut state.rng, proposed - current + log_hastings) {
+                (state.between, *law, current) = (theta, new_law, proposed);
+            }
+            state.work += work;
+        }
         for _ in 0..2 {
             let proposal = state.tuning.between.propose(&state.between, &mut state.rng);
             let new_law = BetweenLaw::new(terms, &proposal.value);
@@ -44,7 +59,7 @@ impl Chain {
             if uniform(&mut state.rng) < probability {
                 (state.between, *law, current) = (proposal.value, new_law, proposed);
             }
-            state.work += 300.0 + 30.0 * classes * classes;
+            state.work += work;
         }
     }
 }

@@ -43,7 +43,7 @@ impl Chain {
             // Where the data say little, or only on which side of a line the coefficients lie, a
             // fresh draw from the prior does best.
             let vague = guess.log_peak() - prior.log_peak() < 3.0;
-            if vague && (problem.knows_normalizer(size) || uniform(&mut worker.rng) < 0.5) {
+            if vague && uniform(&mut worker.rng) < 0.5 {
                 try_theta(block, prior.draw(&mut worker.rng), 0.0, worker);
             }
             let step = state.tuning.block_steps[size_class(size)].size;
@@ -55,6 +55,10 @@ impl Chain {
                     prior.log_kernel(&theta) - prior.log_kernel(block.theta()) + log_hastings;
                 try_theta(block, theta, log_rest, worker);
 
+                // The walk covers for a poor guess, which is rarer where the likelihood is known.
+                if problem.knows_normalizer(size) && uniform(&mut worker.rng) < 0.5 {
+                    continue;
+                }
                 let theta = random_walk(&guess, block.theta(), step, &mut worker.rng);
                 let log_rest = prior.log_kernel(&theta) - prior.log_kernel(block.theta());
                 let acceptance = try_theta(block, theta, log_rest, worker);

@@ -16,7 +16,7 @@ use crate::random::{categorical, uniform};
 use crate::simulate::{Block, Sampler};
 
 /// How many vectors of coefficients are tried where the likelihood is known.
-const TRIES: usize = 3;
+const TRIES: usize = 2;
 /// The share of them that come from the prior, in case the pseudo-likelihood misleads.
 const FROM_PRIOR: f64 = 0.3;
 

@@ -1,16 +1,17 @@
 //! Updates of the mean and precision of the blocks' coefficients.
 //!
 //! Gibbs steps mix well where the blocks' data pin their coefficients down. Where they do not,
-//! the shift and stretch moves do: they carry the coefficients along with the mean or the spread.
+//! the shifts and `carry` do, since they take the coefficients along.
 
 use super::acceptance;
 use crate::numeric::Vector;
+use crate::posterior::block::BlockState;
 use crate::posterior::chain::Chain;
 use crate::posterior::gaussian::{Matrix, Quadratic};
 use crate::posterior::priors::{PrecisionPrior, VectorPrior};
 use crate::posterior::tuning::random_walk;
 use crate::posterior::worker::Context;
-use crate::random::{below, normal, uniform};
+use crate::random::{below, uniform};
 
 impl Chain {
     pub(in crate::posterior) fn update_hierarchy(&mut self, context: Context<'_>) {
@@ -27,46 +28,43 @@ impl Chain {
         let unknown = self.sizes().into_iter().filter(|&size| !problem.knows_normalizer(size));
         let turn = (3 * unknown.sum::<usize>() > problem.nodes.len())
             .then(|| below(&mut self.state.rng, 3));
-        let takes = |kind: usize| turn.is_none_or(|turn| turn == kind);
-        if takes(0) && !priors.mean.is_fixed() {
-            self.shift_by_learning(context);
-        }
-        if takes(1) && !priors.mean.is_fixed() {
-            self.shift_by_information(context);
-        }
-        if takes(2) {
-            // The more blocks, the less a Gibbs step moves the spread.
-            let stretches =
-                if self.informative_thetas().count() > 20 { 2 * dimension.min(3) } else { 1 };
-            (0..stretches).for_each(|_| self.stretch(context, precision));
+        // Among many blocks some would always resist a plain shift.
+        let shifts = !priors.mean.is_fixed() && self.informative_thetas().count() <= 20;
+        for kind in turn.map_or(0..3, |turn| turn..turn + 1) {
+            match kind {
+                0 if shifts => self.shift_by_learning(context),
+                1 if shifts => self.shift_by_information(context),
+                _ => self.carry(context),
+            }
         }
         self.draw_mean(&priors.mean);
         self.draw_precision(precision);
         self.draw_uninformed(context);
     }
 
-    /// Tries `moved(theta)` for every informative block at once. Returns the acceptance
-    /// probability and whether the move was accepted.
-    fn try_all(
+    /// Tries new coefficients for every informative block at once; `moved` gives them, and what
+    /// they add to `log_rest`. Returns the acceptance probability and whether it was accepted.
+    pub(super) fn try_all(
         &mut self,
         context: Context<'_>,
         log_rest: f64,
-        moved: impl Fn(&[f64]) -> Vector + Sync,
+        moved: impl Fn(&BlockState) -> (Vector, f64) + Sync,
     ) -> (f64, bool) {
         if log_rest == f64::NEG_INFINITY {
             return (0.0, false);
         }
         let problem = context.problem;
         let trials = self.for_each_block(context, |block, _, worker| {
-            let theta = moved(block.theta());
+            let (theta, log_rest) = moved(block);
             let law = block.data.law(problem, &theta);
             (
-                worker.log_likelihood_ratio(
-                    &block.data,
-                    block.law(problem),
-                    &law,
-                    problem.is_pooled(),
-                ),
+                log_rest
+                    + worker.log_likelihood_ratio(
+                        &block.data,
+                        block.law(problem),
+                        &law,
+                        problem.is_pooled(),
+                    ),
                 theta,
                 law,
             )
@@ -100,7 +98,8 @@ impl Chain {
                 .map(|(theta, (old, new))| (theta - old) + new)
                 .collect()
         };
-        let (probability, accepted) = self.try_all(context, log_prior + log_hastings, moved);
+        let (probability, accepted) =
+            self.try_all(context, log_prior + log_hastings, |block| (moved(block.theta()), 0.0));
         if accepted {
             self.state.mu.clone_from(mu);
         }
@@ -131,27 +130,6 @@ impl Chain {
         );
         let probability = self.shift(context, &mu, 0.0);
         self.state.tuning.shift.observe(probability, context.warming);
-    }
-
-    /// Tries to multiply one term's spread, and the coefficients' distances from its mean.
-    pub(in crate::posterior) fn stretch(&mut self, context: Context<'_>, prior: &PrecisionPrior) {
-        let state = &mut self.state;
-        let term = below(&mut state.rng, state.mu.len());
-        let (factor, centre) =
-            ((state.tuning.stretches[term].size * normal(&mut state.rng)).exp(), state.mu[term]);
-        let mut precision = state.precision.clone();
-        precision.row_mut(term).unscale_mut(factor);
-        precision.column_mut(term).unscale_mut(factor);
-        let log_prior = prior.log_stretch_ratio(&state.precision, &precision, term, factor);
-        let (probability, accepted) = self.try_all(context, log_prior, |theta| {
-            let mut moved = Vector::from_slice(theta);
-            moved[term] = centre + factor * (theta[term] - centre);
-            moved
-        });
-        if accepted {
-            self.state.precision = precision;
-        }
-        self.state.tuning.stretches[term].observe(probability, context.warming);
     }
 
     fn informative_thetas(&self) -> impl Iterator<Item = &Vector> {

@@ -101,7 +101,10 @@ impl Chain {
         sweep: &Sweep,
         worker: &mut Worker<'_>,
     ) -> (f64, Option<(bool, Option<usize>)>) {
-        let Some(mut candidates) = self.candidates(node, sweep, worker) else { return (0.0, None) };
+        let mut candidates = SmallVec::new();
+        if self.list_candidates(node, sweep, worker, &mut candidates).is_none() {
+            return (0.0, None);
+        }
         candidates.iter_mut().for_each(|candidate| self.score(node, candidate, worker));
         let home = self.state.labels[node as usize] as usize;
         let current =
@@ -137,12 +140,13 @@ impl Chain {
 
     /// The candidates, scored for their prior and for the between-block ties that they replace.
     /// The first is a block of the node's own. `None` if the node cannot move alone.
-    fn candidates(
+    fn list_candidates(
         &self,
         node: u32,
         sweep: &Sweep,
         worker: &mut Worker<'_>,
-    ) -> Option<SmallVec<[Candidate; 8]>> {
+        candidates: &mut SmallVec<[Candidate; 12]>,
+    ) -> Option<()> {
         let home = self.state.labels[node as usize] as usize;
         let has_others = |label: usize| self.blocks[label].size() > usize::from(label == home);
         let between = worker.context.problem.model.between.as_deref().zip(self.between.as_ref());
@@ -158,7 +162,6 @@ impl Chain {
             }
         };
         let alone = sweep.empty.total() + if has_others(home) { 0.0 } else { self.state.pi[home] };
-        let mut candidates: SmallVec<[Candidate; 8]> = SmallVec::new();
         candidates.push(Candidate {
             label: None,
             row: Row::new(),
@@ -171,7 +174,7 @@ impl Chain {
 
         for (other, state) in row_of(&self.network, node as usize) {
             let ((terms, law), label) = (between?, self.state.labels[other] as usize);
-            let at = find(&candidates, label).unwrap_or_else(|| {
+            let at = find(candidates, label).unwrap_or_else(|| {
                 candidates.push(candidate(label, sweep.log_pi[label]));
                 candidates.len() - 1
             });
@@ -192,22 +195,22 @@ impl Chain {
         };
         if self.blocks.len() <= FEW_BLOCKS {
             let rest: SmallVec<[usize; FEW_BLOCKS]> =
-                (0..self.blocks.len()).filter(|&label| is_new(&candidates, label)).collect();
+                (0..self.blocks.len()).filter(|&label| is_new(candidates, label)).collect();
             candidates.extend(rest.into_iter().map(|label| candidate(label, sweep.log_pi[label])));
-            return Some(candidates);
+            return Some(());
         }
         for guest in 0..GUESTS {
-            let label = if guest == 0 && is_new(&candidates, home) {
+            let label = if guest == 0 && is_new(candidates, home) {
                 home
             } else {
                 let point = uniform(&mut worker.rng);
                 sweep.cumulative.partition_point(|&sum| sum <= point).min(self.blocks.len() - 1)
             };
-            if is_new(&candidates, label) {
+            if is_new(candidates, label) {
                 candidates.push(candidate(label, -(GUESTS as f64).ln()));
             }
         }
-        Some(candidates)
+        Some(())
     }
 
     fn place(&self, node: u32, label: usize) -> Placement {

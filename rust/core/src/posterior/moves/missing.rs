@@ -48,7 +48,7 @@ impl Chain {
             for [i, j] in dyads.into_iter().map(|dyad| dyad.map(|node| node as usize)) {
                 self.network.set(members[i] as usize, members[j] as usize, graph.has(i, j));
             }
-            block.set_data(Arc::new(Subgraph::new(problem, members, graph)));
+            block.set_data(Arc::new(Subgraph::new(problem, members, graph, self.sites.clone())));
         }
         for (value, &[tail, head]) in state.imputed.iter_mut().zip(&problem.missing) {
             *value = self.network.has(tail as usize, head as usize);

@@ -1,12 +1,14 @@
 //! The updates of a chain. Each leaves the posterior unchanged by itself.
 
 mod between;
+mod carry;
 mod coefficients;
 mod evidence;
 mod hierarchy;
 mod membership;
 mod missing;
 mod regroup;
+mod replace;
 mod split;
 mod sticks;
 mod sum_tree;

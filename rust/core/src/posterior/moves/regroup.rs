@@ -1,39 +1,35 @@
 //! Moves that give two labels new members and new coefficients at once: a split, a merge, a new
 //! split of two blocks, or a transfer. The block probabilities are integrated out.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
-use super::evidence::{BlockPrior, Evidence};
+use super::acceptance;
+use super::replace::{Kind, Regrouping};
 use super::split::Allocation;
-use super::tally;
 use crate::graph::{Adjacency, WORD, n_dyads};
-use crate::posterior::block::{BlockState, Subgraph};
 use crate::posterior::chain::Chain;
 use crate::posterior::problem::Problem;
-use crate::posterior::worker::{Context, Worker};
-use crate::random::{accept, below, categorical, uniform};
+use crate::posterior::state::State;
+use crate::posterior::worker::Context;
+use crate::random::{below, uniform};
 
-/// How often a partner or a target is drawn uniformly, not from among the neighbours.
+/// How often a transfer's target is drawn uniformly, not from among the neighbours' blocks.
 const ANYWHERE: f64 = 0.05;
+/// The share of attempts that are not transfers.
+const SPLIT_MERGE: f64 = 0.7;
 /// The share of split-merge attempts that split two blocks afresh.
 const AFRESH: f64 = 0.2;
-/// About how far the mean field may miss a log normalizer, for each node of the block.
-const DOUBT_PER_NODE: f64 = 0.3;
-
-struct Regrouping {
-    labels: [usize; 2],
-    members: [Vec<u32>; 2],
-    log_hastings: f64,
-}
+/// The shares of them whose two nodes are the ends of a promising tie, or drawn apart. The rest
+/// take a short walk.
+const BY_TIE: f64 = 0.6;
+const APART: f64 = 0.15;
 
 impl Chain {
     pub(in crate::posterior) fn regroup(&mut self, context: Context<'_>) {
         let problem = context.problem;
         if problem.is_latent()
             && problem.model.between.is_some()
-            && uniform(&mut self.state.rng) < 0.5
+            && uniform(&mut self.state.rng) < SPLIT_MERGE
         {
             self.split_or_merge(context);
         } else {
@@ -70,50 +66,74 @@ impl Chain {
         adjacent
     }
 
-    /// Jain and Neal (2004): two nodes in one block split it, and two in different blocks merge them or
-    /// split them afresh. The last needs no empty label, so it works when all are in use.
-    pub(in crate::posterior) fn split_or_merge(&mut self, context: Context<'_>) {
-        let problem = context.problem;
+    /// Two nodes, chosen without regard to the blocks, and the observed tie if they are its ends.
+    fn anchors(&mut self, problem: &Problem) -> ([usize; 2], Option<usize>) {
+        let way = uniform(&mut self.state.rng);
+        let State { rng, tuning, .. } = &mut self.state;
+        if way < BY_TIE && !problem.ties.is_empty() {
+            loop {
+                let tie = below(rng, problem.ties.len());
+                if uniform(rng) < tuning.promise(tie) {
+                    let (ends, first) = (problem.ties[tie], below(rng, 2));
+                    return ([first, 1 - first].map(|end| ends[end] as usize), Some(tie));
+                }
+            }
+        }
         let first = self.restless_node(problem);
         let mut second = first;
         for _ in 0..1 + below(&mut self.state.rng, 2) {
-            let (adjacent, rng) = (self.adjacent(second), &mut self.state.rng);
-            let anywhere = adjacent.is_empty() || uniform(rng) < ANYWHERE;
-            second = if anywhere {
-                below(rng, problem.nodes.len())
+            let adjacent = self.adjacent(second);
+            second = if adjacent.is_empty() || way > 1.0 - APART {
+                self.restless_node(problem)
             } else {
-                adjacent[below(rng, adjacent.len())]
+                adjacent[below(&mut self.state.rng, adjacent.len())]
             };
         }
-        let [kept, other] = [first, second].map(|node| self.state.labels[node] as usize);
+        ([first, second], None)
+    }
+
+    /// Jain and Neal (2004): two nodes in one block split it, and two in different blocks merge them or
+    /// split them afresh. The last needs no empty label, so it works when all are in use.
+    pub(in crate::posterior) fn split_or_merge(&mut self, context: Context<'_>) {
+        let (anchors, tie) = self.anchors(context.problem);
         let afresh = uniform(&mut self.state.rng) < AFRESH;
-        if first == second || (afresh && kept == other) {
-            return;
+        let mut promise = 0.0;
+        if let Some(regrouping) = self.propose_sides(context.problem, anchors, afresh) {
+            let mut sizes = (regrouping.members.iter().map(Vec::len))
+                .chain(regrouping.labels.map(|label| self.blocks[label].size()));
+            // The move of one node is better left to the cheaper updates.
+            let worth = if sizes.any(|size| size == 1) { 0.2 } else { 1.0 };
+            promise = worth * acceptance(self.try_regrouping(context, regrouping) / 3.0);
         }
-        let mut sizes = self.sizes();
-        self.state.work += 200.0 + 10.0 * sizes.len() as f64;
-        if kept != other {
-            sizes[kept] += std::mem::take(&mut sizes[other]);
+        if let Some(tie) = tie.filter(|_| context.warming && !afresh) {
+            self.state.tuning.promises[tie].add(promise);
         }
-        let mut vacancies = problem.model.partition.mean(self.state.concentration, &sizes);
-        vacancies.iter_mut().zip(&sizes).for_each(|(share, &size)| *share *= f64::from(size == 0));
-        let vacant: f64 = vacancies.iter().sum();
+    }
+
+    fn propose_sides(
+        &mut self,
+        problem: &Problem,
+        anchors: [usize; 2],
+        afresh: bool,
+    ) -> Option<Regrouping> {
+        let [kept, mut other] = anchors.map(|node| self.state.labels[node] as usize);
+        self.state.work += 200.0;
+        if anchors[0] == anchors[1] || (afresh && kept == other) {
+            return None;
+        }
+        let splits = kept == other;
+        if splits {
+            other = self.blocks.iter().rposition(|block| block.size() == 0)?;
+        }
+        let size = self.blocks[kept].size() + self.blocks[other].size();
         // A large block's normalizer cannot be estimated well enough for these moves to succeed.
-        if (vacant == 0.0 && !afresh)
-            || (sizes[kept] > WORD && !problem.knows_normalizer(sizes[kept]))
-        {
-            return;
+        if size > WORD && !problem.knows_normalizer(size) {
+            return None;
         }
 
-        let union = match kept == other {
-            true => self.blocks[kept].data.members.clone(),
-            false => std::mem::take(
-                &mut self.after_moving(&self.blocks[other].data.members, other, kept)[1],
-            ),
-        };
+        let [_, union] = self.after_moving(&self.blocks[other].data.members, other, kept);
         let whole = self.subgraph(problem, union.clone());
-        let anchors =
-            [first, second].map(|node| union.partition_point(|&member| (member as usize) < node));
+        let anchors = anchors.map(|node| union.partition_point(|&member| (member as usize) < node));
         let background = (problem.ties.len() + 1) as f64
             / (n_dyads(problem.nodes.len(), whole.graph.directed()) + 2) as f64;
         let mut allocation =
@@ -122,27 +142,17 @@ impl Chain {
         let side_of = |position: usize| {
             usize::from(self.state.labels[union[position] as usize] as usize == other)
         };
-        let regrouping = if afresh {
+        let (kind, log_hastings, members) = if afresh {
             let log_hastings =
                 allocation.clone().log_probability(side_of) - allocation.draw(&mut self.state.rng);
-            Regrouping { labels: [kept, other], members: allocation.sides(&union), log_hastings }
-        } else if kept == other {
-            let label = categorical(&mut self.state.rng, &vacancies);
-            let log_forward =
-                allocation.draw(&mut self.state.rng) + (vacancies[label] / vacant).ln();
-            Regrouping {
-                labels: [kept, label],
-                members: allocation.sides(&union),
-                log_hastings: -log_forward,
-            }
+            (Kind::Exchange, log_hastings, allocation.sides(&union))
+        } else if splits {
+            (Kind::Split, -allocation.draw(&mut self.state.rng), allocation.sides(&union))
         } else {
-            let log_hastings =
-                allocation.log_probability(side_of) + (vacancies[other] / vacant).ln();
-            Regrouping { labels: [kept, other], members: [union, Vec::new()], log_hastings }
+            (Kind::Merge, allocation.log_probability(side_of), [union, Vec::new()])
         };
-        if regrouping.members[0] != self.blocks[kept].data.members {
-            self.try_regrouping(context, regrouping);
-        }
+        let changes = members[0] != self.blocks[kept].data.members;
+        changes.then_some(Regrouping { kind, labels: [kept, other], members, log_hastings })
     }
 
     /// Moves a node, and redraws the coefficients of both blocks to suit their new members. Where
@@ -186,82 +196,8 @@ impl Chain {
             (self.after_moving(&group, from, to), (chance(to, from) / chance(from, to)).ln());
         let largest = members[1].len().max(self.blocks[from].size());
         if largest <= WORD || group.len() > 1 || problem.knows_normalizer(largest) {
-            self.try_regrouping(context, Regrouping { labels: [from, to], members, log_hastings });
+            let (kind, labels) = (Kind::Exchange, [from, to]);
+            self.try_regrouping(context, Regrouping { kind, labels, members, log_hastings });
         }
-    }
-
-    fn try_regrouping(
-        &mut self,
-        context: Context<'_>,
-        Regrouping { labels, members, log_hastings }: Regrouping,
-    ) {
-        let problem = context.problem;
-        let new = members.map(|members| self.subgraph(problem, members));
-        let sizes = self.sizes();
-        let mut new_sizes = sizes.clone();
-        labels.iter().zip(&new).for_each(|(&label, data)| new_sizes[label] = data.size());
-        let mut log_rest = log_hastings
-            + problem.model.partition.log_ratio(self.state.concentration, &sizes, &new_sizes);
-        self.state.work += 1000.0 + 10.0 * sizes.len() as f64;
-        if let (Some(terms), Some(law)) = (&problem.model.between, &self.between) {
-            for (&label, data) in labels.iter().zip(&new) {
-                log_rest += law.log_likelihood(terms, &self.blocks[label].data)
-                    - law.log_likelihood(terms, data);
-            }
-        }
-        let accepted =
-            self.with_worker(context, |chain, worker| chain.judge(labels, new, log_rest, worker));
-        tally(&mut self.state.regroups, accepted.is_some(), context.warming);
-        for (label, block) in labels.into_iter().zip(accepted.into_iter().flatten()) {
-            block
-                .data
-                .members
-                .iter()
-                .for_each(|&node| self.state.labels[node as usize] = label as u32);
-            self.blocks[label] = block;
-        }
-    }
-
-    /// The new blocks, if the move is accepted.
-    fn judge(
-        &self,
-        labels: [usize; 2],
-        new: [Arc<Subgraph>; 2],
-        log_rest: f64,
-        worker: &mut Worker<'_>,
-    ) -> Option<[BlockState; 2]> {
-        let prior = match (worker.context.problem.is_pooled(), self.block_prior()) {
-            (true, _) => BlockPrior::Fixed(self.state.mu.clone()),
-            (false, (law, quadratic)) => BlockPrior::Normal(law, quadratic),
-        };
-        let old = labels.map(|label| &self.blocks[label]);
-        let old =
-            old.map(|block| Evidence::new(block.data.clone(), Some(block.theta()), &prior, worker));
-        let new = new.map(|data| Evidence::new(data, None, &prior, worker));
-        let signed = || old.iter().map(|old| (old, -1.0)).chain(new.iter().map(|new| (new, 1.0)));
-        let log_known =
-            log_rest + signed().map(|(evidence, sign)| sign * evidence.log_estimate).sum::<f64>();
-        let mut unknown: Vec<_> = signed()
-            .filter_map(|(evidence, sign)| Some((evidence, sign, evidence.sampler(worker)?)))
-            .collect();
-
-        // Delayed acceptance: the mean field spares hopeless moves their auxiliary draws. Only the
-        // part of its verdict that is beyond its likely error counts.
-        let (mut guess, mut doubt) = (log_known, 0.0);
-        for (evidence, sign, sampler) in &mut unknown {
-            guess -= *sign * sampler.mean_field().0;
-            doubt += DOUBT_PER_NODE * evidence.block.size() as f64;
-        }
-        let screen = guess - guess.clamp(-doubt, doubt);
-        let accepted = accept(&mut worker.rng, screen) && {
-            let estimates = unknown.iter_mut().map(|(evidence, sign, sampler)| {
-                Some(*sign * evidence.log_normalizer(sampler, *sign > 0.0, worker)?)
-            });
-            estimates.sum::<Option<f64>>().is_some_and(|normalizers| {
-                accept(&mut worker.rng, log_known - normalizers - screen)
-            })
-        };
-        worker.account.work += unknown.into_iter().map(|(.., sampler)| sampler.work).sum::<f64>();
-        accepted.then(|| new.map(|evidence| evidence.block))
     }
 }

@@ -6,7 +6,7 @@ use crate::posterior::chain::Chain;
 use crate::posterior::partition_prior::PartitionPrior::StickBreaking;
 use crate::posterior::priors::Concentration;
 use crate::posterior::worker::Context;
-use crate::random::{Rng, accept, below, exponential, normal, uniform};
+use crate::random::{Rng, accept, categorical, exponential, normal, uniform};
 
 /// Among this few labels, swaps of neighbours soon reach any order.
 const FEW_LABELS: usize = 32;
@@ -157,26 +157,34 @@ impl Chain {
         self.reorder(&order);
     }
 
-    /// Tries to swap the last label with any other. Its block takes what the sticks leave, so its
-    /// size bears on the concentration, and blocks of a like size are far from it.
+    /// Tries to swap the last label with one of a like size. Its block takes what the sticks leave, so its
+    /// size bears on the concentration, and such blocks are far from it in the order.
     pub(in crate::posterior) fn swap_last_label(&mut self) {
-        const TRIES: usize = 12;
+        const TRIES: usize = 6;
         let (mut sizes, last) = (self.sizes(), self.blocks.len() - 1);
+        let likenesses = |sizes: &[usize]| -> Vec<f64> {
+            let likeness =
+                |&size: &usize| (4.0 + (size.abs_diff(sizes[last]) as f64).powi(2)).powi(-2);
+            sizes[..last].iter().map(likeness).collect()
+        };
+        let log_total = |weights: &[f64]| weights.iter().sum::<f64>().ln();
         for _ in 0..TRIES {
-            let (label, mut swapped) = (below(&mut self.state.rng, last), sizes.clone());
+            let (weights, mut swapped) = (likenesses(&sizes), sizes.clone());
+            let label = categorical(&mut self.state.rng, &weights);
             swapped.swap(label, last);
             let log_ratio = StickBreaking.log_ratio(self.state.concentration, &sizes, &swapped);
-            if accept(&mut self.state.rng, log_ratio) {
+            let log_hastings = log_total(&weights) - log_total(&likenesses(&swapped));
+            if accept(&mut self.state.rng, log_ratio + log_hastings) {
                 sizes = swapped;
                 self.blocks.swap(label, last);
                 self.label_members(label);
                 self.label_members(last);
             }
         }
-        self.state.work += 3.0 * (TRIES * last) as f64;
+        self.state.work += 10.0 * (TRIES * last) as f64;
     }
 
-    fn label_members(&mut self, label: usize) {
+    pub(super) fn label_members(&mut self, label: usize) {
         for &node in &self.blocks[label].data.members {
             self.state.labels[node as usize] = label as u32;
         }

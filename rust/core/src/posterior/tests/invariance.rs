@@ -138,7 +138,7 @@ invariance! {
     block_coefficients if is_hierarchical => |chain, context| chain.update_coefficients(context);
     learned_shifts if |_| true => |chain, context| chain.shift_by_learning(context), chain.draw_uninformed(context);
     informed_shifts if is_hierarchical => |chain, context| chain.shift_by_information(context), chain.draw_uninformed(context);
-    stretches if is_hierarchical => |chain, context| chain.stretch(context, precision(context)), chain.draw_uninformed(context);
+    carries if is_hierarchical => |chain, context| chain.carry(context), chain.draw_uninformed(context);
     means if is_hierarchical => |chain, context| chain.draw_mean(&context.problem.model.priors.mean), chain.draw_uninformed(context);
     precisions if is_hierarchical => |chain, context| chain.draw_precision(precision(context)), chain.draw_uninformed(context);
     between_coefficients if |case| case.model.between.is_some() => |chain, context| chain.update_between(context);

@@ -3,6 +3,7 @@
 mod exact;
 mod invariance;
 mod runs;
+mod sites;
 mod tables;
 
 use std::sync::Arc;
@@ -114,14 +115,20 @@ fn cases() -> Vec<Case> {
             2,
             0,
         )
-        .with(|case| case.missing = vec![[0, 1], [1, 3]]),
+        .with(|case| {
+            case.missing = vec![[0, 1], [1, 3]];
+            case.model.priors.mean = VectorPrior::Fixed(vec![0.2; 4]);
+        }),
         Case::new(
             "log scaling",
             scaled(model(5, false, [Edges, Triangle, isolates()]), SizeScaling::Log),
             vec![Edges],
             3,
             0,
-        ),
+        )
+        .with(|case| {
+            case.model.priors.precision = Some(PrecisionPrior::fixed(3, &identity(3, 1.0)))
+        }),
         Case::new(
             "pooled, size offset",
             scaled(model(4, true, [Edges, mutual.clone(), isolates()]), SizeScaling::Offset),

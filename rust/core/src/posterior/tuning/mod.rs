@@ -8,8 +8,9 @@ pub use proposal::{Adaptive, Step, autoregressive, random_walk};
 
 use serde::{Deserialize, Serialize};
 
-use super::gaussian::Gaussian;
+use super::gaussian::{Gaussian, Matrix, inverse};
 use super::problem::Problem;
+use super::start::FIRST_PRECISION;
 use crate::simulate::Mixing;
 
 /// Blocks are tuned together if their sizes are within a factor of about 1.4.
@@ -56,15 +57,33 @@ pub struct Tuning {
     pub block_steps: Vec<Step>,
     pub mean: Adaptive,
     pub shift: Step,
-    /// By term.
-    pub stretches: Vec<Step>,
+    /// Of the free means and log spreads together.
+    pub hierarchy: Adaptive,
+    /// The law of the blocks' coefficients under which their sites are matched.
+    pub reference: Option<Gaussian>,
     pub between: Adaptive,
     pub concentration: Step,
     /// For each node, how often its block is proposed to change.
     pub restlessness: Vec<RecentMean>,
+    /// For each observed tie, how near its ends have come to splitting or merging their blocks.
+    pub promises: Vec<RecentMean>,
     /// The work of one regrouping move, and of the rest of an iteration.
     pub regroup_work: RecentMean,
     pub other_work: RecentMean,
+}
+
+/// A guess at the posterior of the hierarchy's `coordinates`, from one at that of its mean.
+fn hierarchy_guess(problem: &Problem, mean: &Gaussian) -> Gaussian {
+    let (priors, covariance) = (&problem.model.priors, mean.covariance());
+    let terms = 0..if problem.is_pooled() { 0 } else { mean.mean.len() };
+    let variance = FIRST_PRECISION.recip();
+    let means = terms.clone().filter(|_| !priors.mean.is_fixed()).map(|term| {
+        (mean.mean[term], covariance[(term, term)] + variance / problem.model.n_blocks as f64)
+    });
+    let spreads = terms.filter(|_| priors.free_precision().is_some());
+    let (centre, variances): (Vec<f64>, Vec<f64>) =
+        means.chain(spreads.map(|_| (0.5 * variance.ln(), 0.1))).unzip();
+    Gaussian::new(&centre, inverse(Matrix::from_diagonal(&variances.into())))
 }
 
 impl Tuning {
@@ -74,13 +93,18 @@ impl Tuning {
             lengths: Lengths::new(),
             block_steps: vec![Step::new(1.5, 20.0, 0.3); SIZE_CLASSES],
             shift: Step::new(1.5, 50.0, 0.3),
-            stretches: vec![Step::new(0.3, 2.0, 0.4); mean.mean.len()],
+            hierarchy: Adaptive::new(hierarchy_guess(problem, &mean)),
+            reference: None,
             mean: Adaptive::new(mean),
             between: Adaptive::new(between),
             concentration: Step::new(0.5, 5.0, 0.44),
             restlessness: vec![
                 RecentMean::default();
                 if problem.free.is_empty() { 0 } else { problem.nodes.len() }
+            ],
+            promises: vec![
+                RecentMean::default();
+                if problem.is_latent() { problem.ties.len() } else { 0 }
             ],
             regroup_work: RecentMean::default(),
             other_work: RecentMean::default(),
@@ -99,6 +123,11 @@ impl Tuning {
                 0.2
             })
         }
+    }
+
+    /// The weight, at most one, with which a tie's ends try to split or merge their blocks.
+    pub fn promise(&self, tie: usize) -> f64 {
+        self.promises.get(tie).filter(|seen| seen.count > 0).map_or(1.0, |seen| seen.mean.max(0.02))
     }
 
     pub fn observe(&mut self, observation: Observation, warming: bool) {

@@ -103,6 +103,10 @@ impl Adaptive {
         }
     }
 
+    pub fn centre(&self) -> &[f64] {
+        &self.fit.mean
+    }
+
     /// How far the chain's own moments count: as far as they hold independent draws.
     fn trust(&self) -> f64 {
         let (draws, dimension) = (self.travelled / 6.0, self.mean.len() as f64);
