@@ -63,6 +63,16 @@ def bench_mle_10000_nodes():
     yield Figure("peak memory", peak_megabytes(), "MB", "500")
 
 
+def bench_mple_with_a_numeric_covariate():
+    ergmx, net = pytest.importorskip("ergmx"), sparse_network(1500)[1]
+    independent = "edges + nodematch('grade') + nodecov('income') + absdiff('income')"
+    for verb, terms in ("mle", independent), ("mple", f"{independent} + gwesp(0.25, fixed=TRUE)"):
+        ours = timed(getattr(le.ERGM(terms), verb), net).cpu
+        peer = timed(ergmx.ergm, net.to_igraph(), terms, estimate=verb.upper(), eval_loglik=False)
+        yield Figure(f"{verb}, 1,500 nodes", ours, "CPU s")
+        yield Figure(f"{verb}, against ergmx", peer.cpu / ours, "x", "2x")
+
+
 @slow
 def bench_mple_10000_nodes_with_a_numeric_covariate():
     model, net = sparse_network(10_000)

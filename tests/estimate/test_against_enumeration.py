@@ -5,6 +5,9 @@ import pytest
 from estimation_cases import Enumeration, maximum, network, values
 
 import localergm as le
+from localergm.estimate.part import Part
+from localergm.estimate.simulator import Simulator
+from localergm.estimate.tracking import track
 
 KITE = [*combinations(range(4), 2), (3, 4)]
 HOUSE = [(0, 1), (1, 2), (0, 2), (2, 3), (3, 4), (1, 3), (4, 5)]
@@ -162,6 +165,14 @@ SEVERAL_MAXIMA = {
         network(4, [(0, 1), (0, 3), (1, 0), (1, 2), (2, 1)], True, [(3, 0), (3, 1), (3, 2)]),
         "edges + mutual + ttriple",
     ),
+    "at a star that single ties do not lead to": (
+        network(5, [(1, 3), (1, 4)], missing=[(0, 1), (1, 2), (2, 4)]),
+        "edges + degree(1)",
+    ),
+    "inside, a little above a face": (
+        network(5, [(0, 1), (0, 2), (1, 4), (2, 3)], missing=[(0, 4), (1, 2), (2, 4)]),
+        STARS,
+    ),
     "inside, beside an extreme completion": (
         network(4, [(0, 1), (0, 3), (1, 3)], missing=[(0, 2), (2, 3)]),
         "edges + triangle",
@@ -185,3 +196,13 @@ def test_a_large_network_whose_isolates_did_not_respond():
     est = le.ERGM("edges + isolates").mle(net, seed=1)
     assert est.coef["isolates"] == -np.inf
     assert est.coef["edges"] == pytest.approx(np.log(140 / (70 * 69 / 2 - 140)), abs=0.05)
+
+
+@pytest.mark.parametrize("case", ["two phases", "missing"])
+def test_stochastic_approximation_hovers_at_the_maximum(case):
+    net, terms, _ = CASES[case]
+    bound = le.ERGM(terms).bind(net)
+    simulator = Simulator(Part(bound, bound.within, False, 1), np.zeros(2), seed=1)
+    sample = track(simulator, simulator.draw(np.zeros(2), 100), np.ones(2, bool))
+    exact, stderr, _ = maximum(Enumeration(net, terms).loglik, np.zeros(2))
+    assert np.abs((sample.theta - exact) / stderr).max() < 0.15

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 from estimation_cases import Enumeration, all_pairs, case_network, network, values
 from scipy.optimize import linprog
+from shared_data import shared_path
 
 import localergm as le
 
@@ -153,6 +154,21 @@ def test_a_degenerate_model_is_refused_and_the_suggested_one_fits(n, triangles):
     est = le.ERGM("edges + gwesp(0.5, fixed=TRUE)").mle(net, seed=1)
     drawn = est.predictive(400, seed=1, distributions=False).statistics
     assert drawn["edges"].mean() == pytest.approx(net.n_edges, rel=0.05)
+
+
+def test_a_two_phase_estimate_reproduces_the_statistics():
+    net, model = case_network("kapferer"), le.ERGM("edges + triangle + kstar(2)")
+    drawn = model.simulate(net, model.mle(net, seed=6).coef, 10_000, seed=1).statistics
+    for label, observed in le.statistics(net, model.terms).items():
+        assert abs(drawn[label].mean() - observed) < 0.25 * drawn[label].std()
+
+
+def test_a_large_block_is_fitted_between_two_near_phases():
+    net = le.read_network(shared_path("files/sorority_matrix_wmissingdata.csv"))
+    est = le.ERGM("edges + mutual + gwesp(0.5, fixed=TRUE)").mle(net, seed=1)
+    # From reweighting a run of 48,000 sweeps that entered the dense phase about a dozen times.
+    gaps = values(est.coef) - [-4.563, 3.932, 0.791]
+    assert np.abs(gaps / values(est.stderr)).max() < 0.2
 
 
 def test_a_dense_phase_inside_groups_is_not_overlooked():

@@ -5,10 +5,9 @@ completion with extreme statistics may put one at infinity, on its own face. Tho
 interior are fitted in turn, and compared.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import combinations, compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -74,12 +73,13 @@ class Maxima:
         maxima = sorted((each for each, _ in self.found), key=lambda each: each.span.free.sum())
         if not maxima:
             raise self.failure or unsettled(self.part)
-        best, height, doubt = maxima[0], -math.inf, 0.0
-        for each in maxima if len(maxima) > 1 else []:
-            value, error = Path(self.part, each.theta, each.face, self.seed ^ 2).log_likelihood()
-            if value > height + math.hypot(doubt, error):
-                best, height, doubt = each, value, error
-        return best
+        for fine, margin in ((False, 3), (True, 1)):
+            if len(maxima) > 1:
+                paths = (Path(self.part, each.theta, each.face, self.seed ^ 2) for each in maxima)
+                values, errors = np.array([path.log_likelihood(fine=fine) for path in paths]).T
+                level = values.max() - margin * np.hypot(errors, errors[values.argmax()])
+                maxima = list(compress(maxima, values >= level))
+        return maxima[0]
 
 
 def fit_with_missing(part: Part, independent: Solution, seed: int) -> Solution:

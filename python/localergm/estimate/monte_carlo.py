@@ -18,12 +18,15 @@ from localergm.estimate.phases import unseen_distance
 from localergm.estimate.reweighting import Reweighted
 from localergm.estimate.simulator import Sample, Simulator
 from localergm.estimate.span import Flags, Floats, solve, square
+from localergm.estimate.tracking import track
 
 # Monte Carlo errors, in standard errors: of a fit that takes no time, of most, of one that has used
 # a sixth of its budget, and of one that has used it all.
 _FINE, _USUAL, _COARSE, _WORST = 0.01, 0.03, 0.1, 0.25
 _NO_TIME = 5e7
-_MOST_ROUNDS = 150
+_MOST_ROUNDS, _MOST_TRACKINGS = 150, 4
+_SLOW = 80.0  # An autocorrelation time, in sweeps, at which short runs mislead.
+_NEAR_PHASE = 60.0  # In standard deviations. Sweeps may cross to a phase within this distance.
 _LONGEST_STEP = 10.0  # In any coefficient, however little the draws vary.
 
 
@@ -58,7 +61,7 @@ class Search:
         self.floor = np.zeros((len(pseudo.theta),) * 2)
         self.floor[np.ix_(pseudo.estimated, pseudo.estimated)] = 1e-4 * pseudo.information
         self.decays = part.decays & part.movable(pseudo.span)
-        self.free = pseudo.span.free
+        self.free, self.trackings = pseudo.span.free, 0
         self.short = 30.0 + 5 * self.free.sum()
 
     def run(self, safe: Floats) -> Solution:
@@ -126,10 +129,18 @@ class Search:
         simulator, radius, draws = self.simulator, 0.0, self.short
         for _ in range(_MOST_ROUNDS):
             simulator.learn(sample)
-            if simulator.is_too_slow:
+            # Between phases the slowest statistic has little say in the coefficients.
+            if (
+                simulator.affordable_draws < (100 if self.trackings else 400)
+                and simulator.time > 300
+            ):
                 break
             active, here = self._active(sample)
             best = None if here.is_stuck else here.maximum()
+            is_slow = self._may_track and simulator.time > _SLOW and here.distance < 10
+            if is_slow or (self.trackings and best is None):
+                sample, radius = self._track(sample, active), 1.0
+                continue
             if len(sample.series) > 1:
                 self._check_escape(sample, active, best or here)
             if best is not None and (self.decays & ~self.free).any():
@@ -193,6 +204,8 @@ class Search:
             near = np.abs(best.step[curved]) < np.maximum(0.1 * spread, 1.5 * best.errors(unit))
             if not near.all() or (bounded_step(sample.theta, step, self.decays) != step).any():
                 return False
+        if self.trackings:
+            return True
         # A phase that is rare at the maximum is best measured from where it is common.
         excess = np.trace(solve(best.covariance, here.covariance)) - len(best.step)
         return best.efficiency > 0.7 or bool(excess > 3 + 0.2 * len(best.step))
@@ -206,7 +219,7 @@ class Search:
         used = self.simulator.work / self.simulator.budget
         if used > 1 and (error > _WORST or not best.is_identified):
             raise unsettled(self.part)
-        goal = _WORST if used > 1 else _COARSE if used > 1 / 6 else _USUAL
+        goal = _WORST if used > 1 else _COARSE if used > 1 / 6 or self.trackings else _USUAL
         # The covariance of many statistics needs many draws.
         goal = min(goal, goal / _USUAL / math.sqrt(25 * active.sum())) if used <= 1 else goal
         if self.simulator.work < _NO_TIME / 2:
@@ -230,6 +243,8 @@ class Search:
             step = step * min(1, radius / max(here.length(step[active]), 1e-300))
             length = here.length(step[active])
             trial, there = self._try(sample, active, here, step, draws)
+            if there is not None and self._is_on_brink(here, there, length):
+                return self._track(sample, active), 1.0
             if trial is not None and there is not None:
                 return trial, max(radius, growth * max(length, there.length(step[active])))
             if there is not None and growth > 1 and not here.overlaps(there):
@@ -246,6 +261,24 @@ class Search:
                 raise degenerate(self.part)
         raise unsettled(self.part)
 
+    def _is_on_brink(self, here: Reweighted, there: Reweighted, length: float) -> bool:
+        """Whether a short step near the maximum has tipped a large block into a near phase."""
+        moved = math.sqrt(here.squared_distances(there.gradient - here.gradient))
+        is_short = self._may_track and here.distance < 10 and length < 3
+        return bool(is_short and 3 * length + 5 < moved < _NEAR_PHASE)
+
+    @property
+    def _may_track(self) -> bool:
+        """A small block's jumps cross between phases unaided."""
+        is_large = self.part.largest_block > SMALL_BLOCK
+        return is_large and not self.trackings and self.simulator.keeps_to_face
+
+    def _track(self, sample: Sample, active: Flags) -> Sample:
+        self.trackings += 1
+        if self.trackings > _MOST_TRACKINGS:
+            raise degenerate(self.part)
+        return self._intact(track(self.simulator, sample, active))
+
     def _bounded(self, sample: Sample, step: Floats) -> Floats:
         step = bounded_step(sample.theta, step, self.decays)
         return step / max(float(np.abs(step).max()) / _LONGEST_STEP, 1)
@@ -254,7 +287,16 @@ class Search:
         self, sample: Sample, active: Flags, here: Reweighted, step: Floats, draws: float
     ) -> tuple[Sample | None, Reweighted | None]:
         """The draws after `step` if they are nearer the data; their view unless they explode."""
-        trial = self.simulator.draw(sample.theta + step, draws)
+
+        def is_hopeless(pilot: Sample) -> bool:
+            return here.distance_of(self._view(pilot, active).gradient) > 2 * here.distance + 10
+
+        # Only a small block would come back from a far denser phase, whose sweeps are the slowest.
+        sweep_work = self.simulator.sweep_work
+        is_large = self.part.largest_block > SMALL_BLOCK
+        trial = self.simulator.draw(
+            sample.theta + step, draws, give_up=is_hopeless if is_large else None
+        )
         if trial is None:
             return None, None
         there = self._view(trial, active)
@@ -265,6 +307,8 @@ class Search:
             distance = min(distance, there.distance)
         if distance < here.distance + noise and there.is_stuck <= here.is_stuck:
             return trial, there
+        # The budget follows the cost of a sweep, which must be that of graphs like the data.
+        self.simulator.sweep_work = sweep_work
         self.simulator.ensemble.restart()
         return None, there
 

@@ -22,6 +22,7 @@ from localergm.estimate.span import Floats
 
 # The Monte Carlo error to aim for, each with the work (in about nanoseconds) that may go on it.
 _GOALS = ((0.02, 2e8), (0.1, 2e9), (0.3, 2e10))
+_FINE = 0.004, 2e8
 _MOST_POINTS = 100
 
 
@@ -60,10 +61,10 @@ class Path:
         self.theta = theta + self.rest.pull * face
         self.ensemble = new_ensemble(part, _softened(part), seed)
 
-    def log_likelihood(self) -> tuple[float, float]:
+    def log_likelihood(self, *, fine: bool = False) -> tuple[float, float]:
         """The log-likelihood at the end of the path, and its Monte Carlo error."""
         points = [self._point(share, 3.0) for share in np.linspace(0, 1, 5)]
-        for goal, most_work in _GOALS:
+        for goal, most_work in (_FINE, *_GOALS) if fine else _GOALS:
             for _ in range(4):
                 self._refine(points, goal, most_work)
                 error = float(np.linalg.norm(self._errors(points)))

@@ -1,12 +1,13 @@
 """Runs of the chains of a Monte Carlo fit, and the work that they may take."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from localergm import _core
-from localergm.estimate.part import FAR, Part
+from localergm.estimate.part import FAR, SMALL_BLOCK, Part
 from localergm.estimate.reweighting import Series, mean_errors
 from localergm.estimate.span import Floats
 
@@ -49,7 +50,8 @@ class Simulator:
         self.work, self.sweep_work, self.time = 0.0, _SHORTEST_RUN, 3.0
         # Single toggles may not connect the graphs on a face, as when no node has degree 3. So the
         # chain is let off it, and the draws that are off are set aside.
-        self.pull = FAR if part.moves_on(face) else 2.0
+        self.keeps_to_face = part.moves_on(face)
+        self.pull = FAR if self.keeps_to_face else 2.0
 
     def of(self, part: Part) -> "Simulator":
         """Chains on other blocks, whose runs are as long as these."""
@@ -62,26 +64,56 @@ class Simulator:
         return min(max(_BUDGET_SWEEPS * self.sweep_work, _LEAST_BUDGET), _MOST_BUDGET)
 
     @property
-    def is_too_slow(self) -> bool:
-        """Whether the whole budget would buy too few independent draws to trust their errors."""
-        return self.time > max(self.budget / self.sweep_work / 400, 300)
+    def affordable_draws(self) -> float:
+        """The independent draws that the whole budget would buy."""
+        return self.budget / self.sweep_work / self.time
 
-    def draw(self, theta: Floats, independent_draws: float, tilt: float = 0.0) -> Sample | None:
-        """About so many draws' worth at `theta`, or None if the chain explodes there."""
+    def spacing(self, time: float) -> int:
+        """The sweeps between draws, where the slowest statistic has this autocorrelation time.
+
+        The coefficients depend most on contrasts that mix far faster, so draws come as often as
+        they cost little beside the sweeps.
+        """
+        draw_work = 50 * self.part.bound.network.n_edges + 2000 * len(self.face)
+        return max(int(min(time / 3, 4 * draw_work / self.sweep_work)), 1)
+
+    def draw(
+        self,
+        theta: Floats,
+        independent_draws: float,
+        tilt: float = 0.0,
+        give_up: Callable[[Sample], bool] | None = None,
+    ) -> Sample | None:
+        """About so many draws' worth at `theta`, or None if the chain explodes there.
+
+        The run ends early if its first stretch satisfies `give_up`.
+        """
         sweeps = max(independent_draws * self.time, min(_SHORTEST_RUN / self.sweep_work, 1000))
         sweeps = min(sweeps, max(self.budget / 30 / self.sweep_work, 30))
         burn_in = math.ceil(min(3 * self.time, sweeps / 2)) + 2
-        spacing, first_pull = max(int(min(self.time, sweeps / 30) / 3), 1), self.pull
+        spacing, first_pull = self.spacing(min(self.time, sweeps / 30)), self.pull
+        first = sweeps / 8 if give_up and self.keeps_to_face else sweeps
         while True:
-            series = self._run(theta, burn_in, sweeps, spacing, tilt)
+            series = self._run(theta, burn_in, first, spacing, tilt)
             shares = [chain.on_face.mean(axis=(1, 2)).min() for chain in series or []]
-            if series and min(shares) >= 0.4:
-                return Sample(theta, series, spacing)
+            # A strong pull can trap a small block's chain off the face, and its draws are cheap.
+            enough = max(0.8 / self.pull, 0.05) if self.part.largest_block <= SMALL_BLOCK else 0.4
+            if series and min(shares) >= enough:
+                break
             self.ensemble.restart()
             if self.pull >= FAR:
                 self.pull = first_pull
                 return None
             self.pull = self.pull + 1 if self.pull < 10 else 2 * self.pull
+        sample = Sample(theta, series, spacing)
+        if first == sweeps or (give_up and give_up(sample)):
+            return sample
+        return self.extend(sample, sweeps - first)
+
+    def stretch(self, theta: Floats, sweeps: float, spacing: int) -> Sample | None:
+        """So many more sweeps of the chains as they stand, now at `theta`."""
+        series = self._run(theta, 0, sweeps, spacing, 0.0)
+        return None if series is None else Sample(theta, series, spacing)
 
     def settle_from_complete(self, theta: Floats) -> None:
         """Leave the chains where they come to rest when they start from complete graphs."""
@@ -117,7 +149,7 @@ class Simulator:
         self.work += work
         self.sweep_work = max(work / replicates / (burn_in + draws * spacing), 1.0)
         present = [values for values in chains if values is not None]
-        if self.pull >= FAR:
+        if self.keeps_to_face:
             return [Series(values, np.ones(values.shape[:-1], bool)) for values in present]
         scores = [values @ self.face for values in present]
         best = scores[1].max(axis=(1, 2), keepdims=True) if scores[1:] else 0
