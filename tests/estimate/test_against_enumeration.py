@@ -169,6 +169,10 @@ SEVERAL_MAXIMA = {
         network(5, [(1, 3), (1, 4)], missing=[(0, 1), (1, 2), (2, 4)]),
         "edges + degree(1)",
     ),
+    "among the tournaments": (
+        network(4, [(0, 3), (1, 0), (2, 0), (2, 1), (3, 1), (3, 2)], True, [(0, 1)]),
+        "edges + mutual + ttriple",
+    ),
     "inside, a little above a face": (
         network(5, [(0, 1), (0, 2), (1, 4), (2, 3)], missing=[(0, 4), (1, 2), (2, 4)]),
         STARS,

@@ -46,11 +46,28 @@ class Ascent:
             found = self._climb()
             if isinstance(found, Solution):
                 return found
-            if self.face.any():
-                # The earlier direction must outweigh the new one off its face.
-                gaps = Survey(*self.choices.survey(start, 0 * face, found, _ROUNDING))
-                found = found + 2 * (1 + gaps.most_gap) * self.face
-            self.face = found
+            self.face = self._narrowed(found) if self.face.any() else found
+
+    def _narrowed(self, direction: Floats) -> Floats:
+        """`direction`, plus enough of the present face to outweigh it off that face."""
+
+        def survey(way: Floats) -> Survey:
+            return Survey(*self.choices.survey(self.start, 0 * way, way, _ROUNDING))
+
+        weight = 2 * (1 + survey(direction).most_gap)
+        if not self.part.has_likelihood and not self.part.moves_on(self.face):
+            # Chains must leave such a face to move on it, and a needless weight would freeze them.
+            gram = survey(direction + weight * self.face).gram
+            while weight > 1:
+                less = survey(direction + weight / 2 * self.face)
+                if (
+                    less.violation > _ROUNDING
+                    or less.least_gap < 0.99
+                    or not np.allclose(less.gram, gram)
+                ):
+                    break
+                weight /= 2
+        return direction + weight * self.face
 
     def _survey(self, direction: Floats, tolerance: float = _ROUNDING) -> Survey:
         return Survey(*self.choices.survey(self.start, self.face, direction, tolerance))
