@@ -160,7 +160,9 @@ impl Chain {
         let attempts = if tuning.regroup_work.count < 10 {
             1.0
         } else {
-            affordable.clamp(0.05, context.problem.free.len() as f64)
+            // A costly block elsewhere is no reason for more attempts.
+            let free = context.problem.free.len();
+            affordable.clamp(0.05, free.min(20 + free / 20) as f64)
         };
         for _ in 0..(attempts + uniform(&mut self.state.rng)) as usize {
             let before = self.state.work;

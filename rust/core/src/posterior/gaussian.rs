@@ -108,6 +108,16 @@ impl Gaussian {
         (0..self.mean.len()).map(|j| self.factor[(j, j)].ln()).sum()
     }
 
+    /// Up to the same constant as `log_peak`.
+    pub fn log_density(&self, x: &[f64]) -> f64 {
+        self.log_peak() + self.log_kernel(x)
+    }
+
+    pub fn precision(&self) -> Matrix {
+        let lower = self.factor.lower_triangle();
+        &lower * lower.transpose()
+    }
+
     pub fn covariance(&self) -> Matrix {
         nalgebra::Cholesky::pack_dirty(self.factor.clone()).inverse()
     }

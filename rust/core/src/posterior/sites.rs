@@ -73,7 +73,7 @@ impl Sites {
         let covariance = Matrix::from_fn(dimension, dimension, |i, j| {
             expect(&|point| (point[i] - mean[i]) * (point[j] - mean[j]))
         });
-        let prior = inverse(self.reference.covariance());
+        let prior = self.reference.precision();
         // A likelihood of this family is log-concave, so negative curvature is only noise.
         let mut excess = (inverse(covariance) - &prior).try_symmetric_eigen(1e-12, 1000)?;
         excess.eigenvalues.apply(|value| *value = value.max(0.0));

@@ -40,6 +40,13 @@ fn hierarchy_at(priors: &Priors, state: &State, coordinates: &[f64]) -> (Vector,
     (mu, precision, log_prior)
 }
 
+/// Whether a block's data put it three standard deviations from the `reference`. Such a block lies
+/// against a change of phase that the pseudo-likelihood does not see, so it is best left in place.
+fn is_outlying(site: &Quadratic, reference: &Gaussian) -> bool {
+    let prior = Quadratic::centred(&reference.mean, reference.precision());
+    reference.log_kernel(&prior.plus(site).normalized().mean) < -4.5
+}
+
 impl Chain {
     pub(in crate::posterior) fn carry(&mut self, context: Context<'_>) {
         let (problem, priors) = (context.problem, &context.problem.model.priors);
@@ -52,15 +59,20 @@ impl Chain {
         let new =
             (Gaussian::new(&mu, precision.clone()), Quadratic::centred(&mu, precision.clone()));
         let laws = [self.block_prior(), new];
+        let reference = self.state.tuning.reference.clone();
         let moved = |block: &BlockState| {
             let site = block.data.quadratic(problem);
+            if !problem.knows_normalizer(block.size())
+                && reference.as_ref().is_some_and(|reference| is_outlying(site, reference))
+            {
+                let [old, new] = [0, 1].map(|at| laws[at].0.log_density(block.theta()));
+                return (block.theta().clone(), new - old);
+            }
             let [from, to] = laws.each_ref().map(|law| law.1.clone().plus(site).normalized());
             let theta = to.colour(from.whiten(block.theta()));
-            let log_density = |prior: &Gaussian, guess: &Gaussian, theta: &[f64]| {
-                prior.log_peak() + prior.log_kernel(theta) - guess.log_peak()
-            };
-            let log_ratio = log_density(&laws[1].0, &to, &theta)
-                - log_density(&laws[0].0, &from, block.theta());
+            let log_jacobian = from.log_peak() - to.log_peak();
+            let log_ratio =
+                laws[1].0.log_density(&theta) - laws[0].0.log_density(block.theta()) + log_jacobian;
             (theta, log_ratio)
         };
         let (probability, accepted) =

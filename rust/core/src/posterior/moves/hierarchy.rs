@@ -56,6 +56,9 @@ impl Chain {
         let problem = context.problem;
         let trials = self.for_each_block(context, |block, _, worker| {
             let (theta, log_rest) = moved(block);
+            if theta == *block.theta() {
+                return (log_rest, theta, block.law(problem).clone());
+            }
             let law = block.data.law(problem, &theta);
             (
                 log_rest

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::sum_tree::SumTree;
 use super::tally;
+use crate::dyadic::Dyad;
 use crate::graph::Graph;
 use crate::numeric::exponentiate;
 use crate::posterior::chain::Chain;
@@ -34,8 +35,15 @@ struct Candidate {
     estimate: Option<f64>,
 }
 
+pub enum Order {
+    Forward,
+    Backward,
+}
+
 /// The block probabilities, in the forms that a sweep needs.
-struct Sweep {
+struct Sweep<'a> {
+    /// The labels whose normalizer is taken to be that of independent dyads.
+    sparse: &'a [usize],
     cumulative: Vec<f64>,
     log_pi: Vec<f64>,
     /// Zero for the blocks that are not empty.
@@ -51,7 +59,12 @@ struct Placement {
 }
 
 impl Chain {
-    pub(in crate::posterior) fn update_memberships(&mut self, context: Context<'_>) {
+    pub(super) fn sweep_memberships(
+        &mut self,
+        context: Context<'_>,
+        order: Order,
+        sparse: &[usize],
+    ) {
         let cumulative = self.state.pi.iter().scan(0.0, |sum, share| {
             *sum += share;
             Some(*sum)
@@ -60,8 +73,13 @@ impl Chain {
         let empty: Vec<f64> =
             (0..self.blocks.len()).map(|label| self.share_if_empty(label)).collect();
         let mut sweep =
-            Sweep { cumulative: cumulative.collect(), log_pi, empty: SumTree::new(&empty) };
-        for &node in &context.problem.free {
+            Sweep { sparse, cumulative: cumulative.collect(), log_pi, empty: SumTree::new(&empty) };
+        let free = &context.problem.free;
+        for turn in 0..free.len() {
+            let node = match order {
+                Order::Forward => free[turn],
+                Order::Backward => free[free.len() - 1 - turn],
+            };
             if uniform(&mut self.state.rng) < self.state.tuning.attention(node as usize) {
                 self.update_membership(context, node, &mut sweep);
             }
@@ -72,7 +90,7 @@ impl Chain {
         if self.blocks[label].size() == 0 { self.state.pi[label] } else { 0.0 }
     }
 
-    fn update_membership(&mut self, context: Context<'_>, node: u32, sweep: &mut Sweep) {
+    fn update_membership(&mut self, context: Context<'_>, node: u32, sweep: &mut Sweep<'_>) {
         let (leaving, outcome) =
             self.with_worker(context, |chain, worker| chain.propose_block(node, sweep, worker));
         if context.warming {
@@ -98,14 +116,14 @@ impl Chain {
     fn propose_block(
         &self,
         node: u32,
-        sweep: &Sweep,
+        sweep: &Sweep<'_>,
         worker: &mut Worker<'_>,
     ) -> (f64, Option<(bool, Option<usize>)>) {
         let mut candidates = SmallVec::new();
         if self.list_candidates(node, sweep, worker, &mut candidates).is_none() {
             return (0.0, None);
         }
-        candidates.iter_mut().for_each(|candidate| self.score(node, candidate, worker));
+        candidates.iter_mut().for_each(|candidate| self.score(node, candidate, sweep, worker));
         let home = self.state.labels[node as usize] as usize;
         let current =
             candidates.iter().position(|candidate| candidate.label == Some(home)).unwrap_or(0);
@@ -143,7 +161,7 @@ impl Chain {
     fn list_candidates(
         &self,
         node: u32,
-        sweep: &Sweep,
+        sweep: &Sweep<'_>,
         worker: &mut Worker<'_>,
         candidates: &mut SmallVec<[Candidate; 12]>,
     ) -> Option<()> {
@@ -241,14 +259,23 @@ impl Chain {
     }
 
     /// Adds to the score what the node's row is worth to the block's own model.
-    fn score(&self, node: u32, candidate: &mut Candidate, worker: &mut Worker<'_>) {
+    fn score(
+        &self,
+        node: u32,
+        candidate: &mut Candidate,
+        sweep: &Sweep<'_>,
+        worker: &mut Worker<'_>,
+    ) {
         let Some(label) = candidate.label else { return };
         let (problem, block) = (worker.context.problem, &self.blocks[label]);
         let terms = problem.within();
         let size = block.size() + usize::from(self.state.labels[node as usize] as usize != label);
         let [without, with] = [size - 1, size].map(|size| block.law_at(problem, size));
-        let known =
-            with.log_normalizer.zip(without.log_normalizer).map(|(with, without)| with - without);
+        let known = if sweep.sparse.contains(&label) {
+            Some((size - 1) as f64 * Dyad::new(terms, &with.energy, 0, 1).log_normalizer())
+        } else {
+            with.log_normalizer.zip(without.log_normalizer).map(|(with, without)| with - without)
+        };
         worker.account.work += 100.0;
         if let Some(log_ratio) =
             known.filter(|_| terms.counts_only_motifs() && terms.size_scaling.is_none())

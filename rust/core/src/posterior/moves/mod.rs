@@ -9,6 +9,7 @@ mod membership;
 mod missing;
 mod regroup;
 mod replace;
+mod sparse_blocks;
 mod split;
 mod sticks;
 mod sum_tree;

@@ -37,6 +37,8 @@ pub struct Regrouping {
     pub log_hastings: f64,
 }
 
+type Labelled = ([usize; 2], [BlockState; 2]);
+
 fn beyond(doubt: f64, guess: f64) -> f64 {
     guess - guess.clamp(-doubt, doubt)
 }
@@ -126,7 +128,7 @@ impl Chain {
         new: [Arc<Subgraph>; 2],
         log_rest: f64,
         worker: &mut Worker<'_>,
-    ) -> (f64, Option<([usize; 2], [BlockState; 2])>) {
+    ) -> (f64, Option<Labelled>) {
         let (problem, sizes) = (worker.context.problem, [new[0].size(), new[1].size()]);
         let prior = match (problem.is_pooled(), self.block_prior()) {
             (true, _) => BlockPrior::Fixed(self.state.mu.clone()),

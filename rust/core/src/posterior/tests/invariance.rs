@@ -9,6 +9,7 @@ use super::exact::Exact;
 use super::{Case, cases};
 use crate::graph::Adjacency;
 use crate::posterior::chain::Chain;
+use crate::posterior::gaussian::{Gaussian, Matrix};
 use crate::posterior::worker::Context;
 use crate::posterior::{PartitionPrior, Problem};
 use crate::random::stream;
@@ -101,6 +102,18 @@ fn is_hierarchical(case: &Case) -> bool {
     case.model.priors.precision.is_some()
 }
 
+fn has_only_triples(case: &Case) -> bool {
+    let terms = &case.model.within;
+    terms.counts_only_motifs() && !terms.is_dyad_independent() && terms.size_scaling.is_none()
+}
+
+/// A reference from which the sparser blocks are outlying.
+fn set_distant_reference(chain: &mut Chain) {
+    let p = chain.state.mu.len();
+    let reference = Gaussian::new(&vec![8.0; p], Matrix::identity(p, p) / 4.0);
+    chain.state.tuning.reference = Some(reference);
+}
+
 /// Redraws the block probabilities, which the collapsed moves leave stale.
 fn redraw_pi(chain: &mut Chain, context: Context<'_>) {
     let sizes = chain.sizes();
@@ -127,6 +140,7 @@ fn precision<'a>(context: Context<'a>) -> &'a crate::posterior::PrecisionPrior {
 
 invariance! {
     memberships if has_free_nodes => |chain, context| chain.update_memberships(context);
+    surrogate_sweeps if has_only_triples => |chain, context| chain.sweep_with_surrogate(context, &[0, 2]);
     transfers if has_free_nodes => |chain, context| chain.transfer(context), chain.transfer(context), redraw_pi(chain, context);
     splits_and_merges if |case| !case.model.labels.contains(&Some(0)) && case.model.between.is_some()
         => |chain, context| chain.split_or_merge(context), chain.split_or_merge(context), redraw_pi(chain, context);
@@ -139,6 +153,7 @@ invariance! {
     learned_shifts if |_| true => |chain, context| chain.shift_by_learning(context), chain.draw_uninformed(context);
     informed_shifts if is_hierarchical => |chain, context| chain.shift_by_information(context), chain.draw_uninformed(context);
     carries if is_hierarchical => |chain, context| chain.carry(context), chain.draw_uninformed(context);
+    carries_past_outliers if has_only_triples => |chain, context| set_distant_reference(chain), chain.carry(context), chain.draw_uninformed(context);
     means if is_hierarchical => |chain, context| chain.draw_mean(&context.problem.model.priors.mean), chain.draw_uninformed(context);
     precisions if is_hierarchical => |chain, context| chain.draw_precision(precision(context)), chain.draw_uninformed(context);
     between_coefficients if |case| case.model.between.is_some() => |chain, context| chain.update_between(context);
