@@ -156,7 +156,10 @@ impl Chain {
 
     fn regroup_several(&mut self, context: Context<'_>) {
         let tuning = &self.state.tuning;
-        let affordable = REGROUP_SHARE * tuning.other_work.mean / tuning.regroup_work.mean;
+        // Among many blocks that all need annealing, an attempt gives little for its work.
+        let costly = self.blocks.len() > 100 && !context.problem.knows_normalizer(2);
+        let share = if costly { REGROUP_SHARE / 4.0 } else { REGROUP_SHARE };
+        let affordable = share * tuning.other_work.mean / tuning.regroup_work.mean;
         let attempts = if tuning.regroup_work.count < 10 {
             1.0
         } else {
