@@ -8,7 +8,7 @@ from localergm.sampling.run import WORK_PER_SECOND, Run
 from localergm.sampling.target import Target
 
 # A run this cheap goes on to `_AMPLE_DRAWS` a chain before its first check.
-_CHEAP_WORK = 0.5 * WORK_PER_SECOND
+_CHEAP_WORK = 1.2 * WORK_PER_SECOND
 _AMPLE_DRAWS = 1000
 _LEAST_GROWTH, _MOST_GROWTH = 1.2, 2.0
 # The draws of all chains are thinned to fit `_STORED_BYTES`, within these bounds on their number.

@@ -92,6 +92,11 @@ impl Problem {
         self.model.priors.precision.is_none()
     }
 
+    /// Whether the blocks are all observed and share their coefficients, as in a global model.
+    pub(super) fn has_fixed_pooled_blocks(&self) -> bool {
+        self.is_pooled() && self.free.is_empty()
+    }
+
     /// Whether no node has an observed block, so that labels mean nothing.
     pub(super) fn is_latent(&self) -> bool {
         self.free.len() == self.nodes.len()
@@ -157,6 +162,10 @@ impl Problem {
 
     /// Iterations for each stored draw, so that neighbouring draws differ.
     pub fn default_spacing(&self) -> usize {
-        if self.free.is_empty() && self.within().is_dyad_independent() { 2 } else { 4 }
+        let terms = self.within();
+        // An annealed step moves far, and with shared partners or degrees it is dear.
+        let annealed = self.is_pooled() && self.nodes.len() <= WORD && self.missing.is_empty();
+        let brisk = terms.is_dyad_independent() || (annealed && !terms.counts_only_motifs());
+        if self.free.is_empty() && brisk { 2 } else { 4 }
     }
 }

@@ -53,21 +53,36 @@ impl<'a> Worker<'a> {
 
     /// A draw from the sampler's model by a chain that starts at `graph`. `None` rejects the move.
     pub fn draw(&mut self, sampler: &mut Sampler<'_>, mut graph: Graph) -> Option<Graph> {
-        let size = graph.size();
-        if self.context.stop.load(Ordering::Relaxed) {
+        let (size, Context { problem, warming, stop, .. }) = (graph.size(), self.context);
+        if stop.load(Ordering::Relaxed) {
             return None;
         }
-        let outcome = if self.context.warming && self.lengths.wants_probe(size, &mut self.rng) {
-            let mixing =
-                sampler.measure(&mut graph, self.lengths.longest_probe(size), &mut self.rng);
-            mixing
-                .map(|mixing| self.account.observations.push(Observation::Mixing { size, mixing }))
-        } else {
-            sampler.run(&mut graph, self.lengths.sweeps(size), &mut self.rng)
-        };
+        let mut sweeps = self.lengths.sweeps(size);
+        if warming && problem.has_fixed_pooled_blocks() {
+            // There warm-up only shapes a proposal, for which a rough draw does as well.
+            sweeps = sweeps.min(10.max(sweeps / 3));
+        } else if warming && self.lengths.wants_probe(size, &mut self.rng) {
+            return self.probe(sampler, graph, |_| {});
+        }
+        let outcome = sampler.run(&mut graph, sweeps, &mut self.rng);
         self.account.observations.push(Observation::Draw { size });
         self.account.work += std::mem::take(&mut sampler.work);
         outcome.ok().map(|()| graph)
+    }
+
+    /// A draw by a run that is long enough to measure its mixing; see `Sampler::measure`.
+    pub fn probe(
+        &mut self,
+        sampler: &mut Sampler<'_>,
+        mut graph: Graph,
+        observe: impl FnMut(&[f64]),
+    ) -> Option<Graph> {
+        let size = graph.size();
+        let mixing =
+            sampler.measure(&mut graph, self.lengths.longest_probe(size), &mut self.rng, observe);
+        self.account.work += std::mem::take(&mut sampler.work);
+        self.account.observations.push(Observation::Mixing { size, mixing: mixing.ok()? });
+        Some(graph)
     }
 
     /// The log likelihood ratio of `new` to `old`, or the exchange algorithm's stand-in for it.

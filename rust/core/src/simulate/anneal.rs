@@ -36,6 +36,9 @@ impl Sampler<'_> {
         }
         let mut dyads = dense::order(graph.size(), graph.directed()).to_vec();
         let bases = |natural: &[f64]| {
+            if *natural == *self.block.energy.natural {
+                return self.base.clone();
+            }
             let energy = terms.energy_of(natural.into(), nodes.len());
             Sampler::new(Block { energy: &energy, ..self.block }, self.limits).base
         };

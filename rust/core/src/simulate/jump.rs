@@ -11,7 +11,7 @@ use super::pair_kinds::{Kind, MOST_LOG_ODDS, PairKinds};
 use super::{Block, Halt, Limits};
 use crate::graph::{Adjacency, Graph, WORD, n_dyads};
 use crate::numeric::{LogProduct, exponentiate, largest, log_sum_exp, logistic};
-use crate::random::{Rng, accept, categorical};
+use crate::random::{Rng, accept, categorical, uniform};
 use crate::terms::Energy;
 use crate::with_graph;
 
@@ -25,6 +25,11 @@ const TEMPER_PHASES: f64 = 0.25;
 const CONTESTED: f64 = 12.0;
 /// A large block does not draw a proposal whose bound is this far below its own log weight.
 const HOPELESS: f64 = 30.0;
+
+/// A graph whose log weight is this far above every bound seldom accepts a proposal.
+const SECURE: f64 = 8.0;
+/// So it gets only this share of them. Its acceptance ratio rises to match, and it loses no moves.
+const SECURE_SHARE: f64 = 0.1;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Component {
@@ -217,16 +222,22 @@ impl Jumps {
         weight - log_sum_exp(parts.map(|(component, share)| share + component.tilt * ties))
     }
 
-    /// A few independence Metropolis-Hastings steps.
+    /// A few independence Metropolis-Hastings steps. Returns the number of graphs drawn.
     pub fn jump(
         &self,
         block: Block<'_>,
         graph: &mut Graph,
         limits: Limits<'_>,
         rng: &mut Rng,
-    ) -> Result<(), Halt> {
+    ) -> Result<usize, Halt> {
         let mut current = self.log_weight(block, graph);
+        let secure = self.best().bound + SECURE;
+        let share = |weight: f64| if weight > secure { SECURE_SHARE } else { 1.0 };
+        let mut drawn = 0;
         for _ in 0..self.tries {
+            if current > secure && uniform(rng) >= SECURE_SHARE {
+                continue;
+            }
             let component = self.components[categorical(rng, &self.weights)];
             if graph.size() > WORD {
                 // Sweeps explore a large block's own phase far better, and a proposal costs size².
@@ -242,10 +253,11 @@ impl Jumps {
             }
             let proposal = self.draw(component, graph.size(), rng);
             let proposed = self.log_weight(block, &proposal);
-            if accept(rng, proposed - current) {
+            drawn += 1;
+            if accept(rng, proposed - current + (share(proposed) / share(current)).ln()) {
                 (*graph, current) = (proposal, proposed);
             }
         }
-        Ok(())
+        Ok(drawn)
     }
 }

@@ -41,11 +41,13 @@ pub fn autocorrelation_time(series: &[f64]) -> f64 {
 
 impl Sampler<'_> {
     /// Runs the chain from `graph` until its mixing can be judged, or for about `most_sweeps`.
+    /// `observe` sees the sufficient statistics after each sweep.
     pub fn measure(
         &mut self,
         graph: &mut Graph,
         most_sweeps: usize,
         rng: &mut Rng,
+        mut observe: impl FnMut(&[f64]),
     ) -> Result<Mixing, Halt> {
         let (terms, nodes) = (self.block.terms, self.block.nodes);
         let start = graph.ties();
@@ -55,10 +57,9 @@ impl Sampler<'_> {
         loop {
             for index in series[0].len()..length {
                 self.step(graph, index, rng)?;
-                series
-                    .iter_mut()
-                    .zip(terms.sufficient(graph, nodes))
-                    .for_each(|(column, value)| column.push(value));
+                let sufficient = terms.sufficient(graph, nodes);
+                observe(&sufficient);
+                series.iter_mut().zip(sufficient).for_each(|(column, value)| column.push(value));
                 kept.push(
                     start.iter().filter(|&&[i, j]| graph.has(i as usize, j as usize)).count()
                         as f64,

@@ -153,10 +153,10 @@ impl<'a> Sampler<'a> {
         for level in self.level_jumps.get_or_insert_with(|| LevelJump::all(block, &mut self.work)) {
             self.work += level.jump(block, graph, limits, rng)?;
         }
-        let count = self.jumps().tries;
-        let ties = if graph.size() > WORD { 20 * graph.n_ties() } else { self.base.len() };
-        self.work += count as f64 * (200.0 + 4.0 * ties as f64);
-        self.jumps().jump(block, graph, limits, rng)
+        let drawn = self.jumps().jump(block, graph, limits, rng)?;
+        let variables = n_dyads(graph.size(), graph.directed());
+        self.work += (200 + 10 * graph.n_ties()) as f64 + (drawn * (200 + 4 * variables)) as f64;
+        Ok(())
     }
 
     /// Sweep number `index` of a run, with the jump that is due before it. Jumps come often at

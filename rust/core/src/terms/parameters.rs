@@ -88,6 +88,14 @@ impl Terms {
         slopes
     }
 
+    /// The first parameter that every tie counts for.
+    pub fn edges_parameter(&self) -> Option<usize> {
+        self.tie_columns.iter().find_map(|&column| match self.columns.get(column)?.coefficient {
+            Coefficient::Free(parameter) => Some(parameter),
+            _ => None,
+        })
+    }
+
     /// Whether an offset forbids or forces some ties.
     pub fn has_infinite_offset(&self) -> bool {
         self.columns.iter().any(

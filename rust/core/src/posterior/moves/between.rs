@@ -51,7 +51,7 @@ impl Chain {
             state.work += work;
         }
         for _ in 0..2 {
-            let proposal = state.tuning.between.propose(&state.between, &mut state.rng);
+            let proposal = state.tuning.between.propose(&state.between, None, &mut state.rng);
             let new_law = BetweenLaw::new(terms, &proposal.value);
             let proposed = log_density(&proposal.value, &new_law);
             let probability = acceptance(proposed - current + proposal.log_hastings);

@@ -54,7 +54,7 @@ impl Chain {
         if old.is_empty() {
             return;
         }
-        let proposal = self.state.tuning.hierarchy.propose(&old, &mut self.state.rng);
+        let proposal = self.state.tuning.hierarchy.propose(&old, None, &mut self.state.rng);
         let (mu, precision, log_prior) = hierarchy_at(priors, &self.state, &proposal.value);
         let new =
             (Gaussian::new(&mu, precision.clone()), Quadratic::centred(&mu, precision.clone()));

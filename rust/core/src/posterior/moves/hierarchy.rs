@@ -19,6 +19,9 @@ impl Chain {
         let priors = &problem.model.priors;
         let Some(precision) = priors.precision.as_ref().filter(|_| dimension > 0) else {
             if !priors.mean.is_fixed() {
+                if context.warming && problem.has_fixed_pooled_blocks() {
+                    self.probe(context);
+                }
                 self.shift_by_learning(context);
             }
             return self.draw_uninformed(context);
@@ -113,7 +116,11 @@ impl Chain {
     /// update of the coefficients.
     pub(in crate::posterior) fn shift_by_learning(&mut self, context: Context<'_>) {
         let old = self.state.mu.clone();
-        let proposal = self.state.tuning.mean.propose(&old, &mut self.state.rng);
+        // The density of an auxiliary graph mixes slowest, and so adds most of the noise. Warm-up
+        // still has to explore it.
+        let damped = context.problem.is_pooled() && !context.warming;
+        let costly = context.problem.within().edges_parameter().filter(|_| damped);
+        let proposal = self.state.tuning.mean.propose(&old, costly, &mut self.state.rng);
         let probability = self.shift(context, &proposal.value, proposal.log_hastings);
         self.state.tuning.mean.observe(&old, &proposal, probability, context.warming);
     }

@@ -7,6 +7,7 @@ mod evidence;
 mod hierarchy;
 mod membership;
 mod missing;
+mod probe;
 mod regroup;
 mod replace;
 mod sparse_blocks;

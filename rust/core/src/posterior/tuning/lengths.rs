@@ -15,6 +15,12 @@ const OUTLYING: f64 = 5.0;
 /// For a size far above any that warm-up met.
 const UNMEASURED_SWEEPS: f64 = 16.0;
 
+/// Whether to make a long run that measures mixing, after `probes` of them. One costs about fifteen
+/// draws, so they thin out as their mean settles.
+pub fn wants_probe(probes: usize, rng: &mut Rng) -> bool {
+    below(rng, (1 + probes * probes).min(25 + probes)) == 0
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Class {
     /// The square of the sweeps that each probe asked for. Squares give weight to the coefficients
@@ -73,7 +79,7 @@ impl Lengths {
     /// The path between two nearby models. Only small blocks can be annealed.
     pub fn bridge(&self, size: usize) -> Path {
         let sweeps = self.sweeps(size);
-        Path { stages: if size <= WORD { sweeps.min(8) } else { 0 }, sweeps: sweeps.div_ceil(12) }
+        Path { stages: if size <= WORD { sweeps.min(8) } else { 0 }, sweeps: (sweeps / 20).max(1) }
     }
 
     /// The path between a model and one with independent dyads, which is longer.
@@ -81,11 +87,9 @@ impl Lengths {
         Path { stages: if size <= WORD { size } else { 0 }, sweeps: self.sweeps(size).div_ceil(12) }
     }
 
-    /// Whether a draw in warm-up should be a long run that measures mixing. A probe costs about
-    /// fifteen draws, so they thin out as their mean settles.
+    /// Whether a draw in warm-up should be a probe.
     pub fn wants_probe(&self, size: usize, rng: &mut Rng) -> bool {
-        let probes = self.0[size_class(size)].squares.count as usize;
-        below(rng, (1 + probes * probes).min(25 + probes)) == 0
+        wants_probe(self.0[size_class(size)].squares.count as usize, rng)
     }
 
     pub fn longest_probe(&self, size: usize) -> usize {

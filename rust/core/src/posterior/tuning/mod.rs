@@ -1,10 +1,12 @@
 //! What warm-up learns. All of it is frozen afterwards, so the kept draws come from one kernel.
 
+mod adaptive;
 mod lengths;
 mod proposal;
 
-pub use lengths::Lengths;
-pub use proposal::{Adaptive, Step, autoregressive, random_walk};
+pub use adaptive::Adaptive;
+pub use lengths::{Lengths, wants_probe};
+pub use proposal::{Step, autoregressive, random_walk};
 
 use serde::{Deserialize, Serialize};
 
