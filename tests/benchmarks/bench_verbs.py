@@ -27,7 +27,7 @@ def ratio(verb, ours, theirs, target="2x"):
     yield Figure(f"{verb}, against ergmx", theirs / ours, "x", target)
 
 
-def verbs(name, terms, peer_iterations, peer_mle=True):
+def verbs(name, terms, peer_interval, peer_converges=True):
     ergmx = pytest.importorskip("ergmx")
     graph = ergmx.datasets.load(name)
     net, model = le.Network.from_igraph(graph), le.ERGM(terms)
@@ -37,29 +37,38 @@ def verbs(name, terms, peer_iterations, peer_mle=True):
     theirs = fastest(ergmx.ergm, graph, terms, estimate="MPLE", eval_loglik=False)
     yield from ratio("mple", fastest(model.mple, net), theirs)
     est = timed(model.mle, net, seed=1)
-    if peer_mle:
+    if peer_converges:
         theirs = timed(ergmx.ergm, graph, terms, seed=1, eval_loglik=False).cpu
         yield from ratio("mle", est.cpu, theirs)
     else:
         yield Figure("mle", 1000 * est.cpu, "CPU ms")
     coef = list(est.result.coef.values())
-    theirs = timed(ergmx.gof, graph, terms, coef, nsim=100, seed=1).cpu
-    ours = timed(est.result.predictive, 100, seed=1).cpu
-    yield from ratio("predictive, 100 draws", ours, theirs)
 
-    ours = ess_per_second(timed(model.simulate, net, coef, 1000, seed=1))
-    theirs = ess_per_second(timed(ergmx.simulate, graph, terms, coef, 500, output="stats", seed=1))
-    yield from ratio("simulate, an effective draw", 1 / ours, 1 / theirs, "10x")
+    # The peer's draws are correlated at any interval that is good for it, so both verbs are timed
+    # per effective draw. A hundred draws are too few to count those; the long runs tell.
+    long = {"seed": 1, "interval": peer_interval}
+    ours = timed(model.simulate, net, coef, 1000, seed=1)
+    theirs = timed(ergmx.simulate, graph, terms, coef, 2000, output="stats", **long)
+    costs = [1 / ess_per_second(run) for run in (ours, theirs)]
+    yield from ratio("simulate, an effective draw", *costs, "10x")
+    our_share, their_share = ours.cpu / costs[0] / 1000, theirs.cpu / costs[1] / 2000
+    theirs = timed(ergmx.gof, graph, terms, coef, nsim=100, **long).cpu / their_share
+    ours = timed(est.result.predictive, 100, seed=1).cpu / our_share
+    yield from ratio("predictive, 100 effective draws", ours, theirs)
 
     def per_effective_draw(run, draws):
         return run.cpu / min(map(bulk_ess, np.moveaxis(draws, -1, 0)))
 
     with warnings.catch_warnings(action="ignore", category=le.ConvergenceWarning):
-        post = timed(model.sample, net, seed=1, progress=False, max_work=20)
-    peer = timed(ergmx.bergm, graph, terms, prior_sigma=25, main_iters=peer_iterations, seed=1)
+        post = timed(model.sample, net, seed=1, progress=False)
     ours = per_effective_draw(post, post.result.draws["theta"])
-    theirs = per_effective_draw(peer, peer.result.chains)
-    yield from ratio("sample, an effective draw", ours, theirs, "10x")
+    if peer_converges:
+        peer = timed(ergmx.bergm, graph, terms, prior_sigma=25, seed=1)
+        theirs = per_effective_draw(peer, peer.result.chains)
+        yield from ratio("sample, an effective draw", ours, theirs, "10x")
+    else:
+        yield Figure(f"sample, converged={post.result.converged}", post.cpu, "CPU s")
+        yield Figure("sample, an effective draw", 1000 * ours, "CPU ms")
 
     narrow = le.ERGM(terms, le.Normal(coef, 0.1))
     with tempfile.TemporaryDirectory() as folder:
@@ -75,13 +84,14 @@ def verbs(name, terms, peer_iterations, peer_mle=True):
 
 
 def bench_small():
-    yield from verbs(*SMALL, peer_iterations=1000)
+    yield from verbs(*SMALL, peer_interval=1024)
 
 
 @slow
 def bench_large():
-    # The peer's maximum likelihood fit of this model takes minutes.
-    yield from verbs(*LARGE, peer_iterations=100, peer_mle=False)
+    # The peer needs some 400,000 proposals for one effective network here. Its maximum likelihood
+    # fit does not end in minutes, and its Bayesian fit would need that many for each step.
+    yield from verbs(*LARGE, peer_interval=30_000, peer_converges=False)
 
 
 def python(*arguments):

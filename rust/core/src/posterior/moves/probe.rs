@@ -8,6 +8,7 @@ use crate::posterior::gaussian::Matrix;
 use crate::posterior::tuning::wants_probe;
 use crate::posterior::worker::Context;
 use crate::simulate::Block;
+use crate::terms::Motif;
 
 fn covariance(series: &[Vector]) -> Matrix {
     let mut values =
@@ -35,7 +36,9 @@ impl Chain {
         });
         let prior = problem.model.priors.mean.quadratic().precision;
         if let Some(precision) = parts.into_iter().try_fold(prior, |sum, part| Some(sum + part?)) {
-            self.state.tuning.mean.learn_precision(precision);
+            // A dense phase cuts the posterior off.
+            let walled = terms.uses(Motif::Transitive) || terms.uses(Motif::Cyclic);
+            self.state.tuning.mean.learn_precision(precision, walled);
         }
     }
 }

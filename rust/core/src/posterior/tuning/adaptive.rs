@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::proposal::{Step, damped_autoregressive, random_walk};
+use super::proposal::{Step, autoregressive, correlated, kept_by, random_walk};
 use crate::numeric::{Vector, dot};
 use crate::posterior::gaussian::{Gaussian, Matrix, cholesky, inverse};
 use crate::random::{Rng, uniform};
+
+/// Where even independent proposals are often accepted, the rejected ones still leave the draws
+/// correlated. Proposals with this correlation offset that.
+const OVERSHOOT: f64 = -0.4;
 
 /// A proposal that learns the mean and covariance of its target, starting from a guess.
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,6 +25,8 @@ pub struct Adaptive {
     travelled: f64,
     /// The mean curvature of the log target over this many points, where it has been measured.
     precision: Option<(Matrix, usize)>,
+    /// How far the chain's own spread must differ from that before it is believed.
+    scepticism: f64,
 }
 
 pub struct Proposal {
@@ -42,6 +48,7 @@ impl Adaptive {
             seen: 0,
             travelled: 0.0,
             precision: None,
+            scepticism: 0.0,
         }
     }
 
@@ -70,12 +77,15 @@ impl Adaptive {
     /// `costly` is a coefficient whose change, with the others held, is the hardest to judge.
     pub fn propose(&self, x: &[f64], costly: Option<usize>, rng: &mut Rng) -> Proposal {
         let kind = usize::from(uniform(rng) < 0.5 - 0.45 * self.trust());
-        let (value, log_hastings) = match kind {
-            0 => {
-                let (axis, damping) = costly.map_or((Vector::new(), 1.0), |at| self.damping(at));
-                damped_autoregressive(&self.fit, x, self.steps[0].size, (&axis, damping), rng)
+        let size = self.steps[kind].size;
+        let (value, log_hastings) = match (kind, costly) {
+            (0, None) => autoregressive(&self.fit, x, size, rng),
+            (0, Some(coefficient)) => {
+                let (axis, damping) = self.damping(coefficient);
+                let kept = if size > 0.9 { OVERSHOOT } else { kept_by(size) };
+                correlated(&self.fit, x, kept, (&axis, kept_by(damping * size)), rng)
             }
-            _ => (random_walk(&self.fit, x, self.steps[1].size, rng), 0.0),
+            _ => (random_walk(&self.fit, x, size, rng), 0.0),
         };
         Proposal { value, log_hastings, kind }
     }
@@ -110,7 +120,7 @@ impl Adaptive {
         // that in the directions where the two differ by more than chance would make them.
         let factor = cholesky(precision.clone()).lower_triangle();
         let mut relative = (factor.tr_mul(&self.covariance) * &factor).symmetric_eigen();
-        let chance = 30.0 * dimension / (1.0 + self.travelled);
+        let chance = self.scepticism * dimension / (1.0 + self.travelled);
         relative.eigenvalues.apply(|ratio| {
             let gap = ratio.max(1e-12).ln();
             *ratio = (gap * (1.0 - chance / (gap * gap)).max(0.0)).exp();
@@ -125,7 +135,9 @@ impl Adaptive {
     }
 
     /// Takes note of the curvature of the log target at the chain's value. Early ones fade.
-    pub fn learn_precision(&mut self, precision: Matrix) {
+    /// A `walled` target may end abruptly, which its curvature does not show.
+    pub fn learn_precision(&mut self, precision: Matrix, walled: bool) {
+        self.scepticism = if walled { 6.0 } else { 40.0 };
         self.precision = Some(match self.precision.take() {
             None => (precision, 1),
             Some((mean, probes)) => {

@@ -99,7 +99,9 @@ impl Lengths {
     pub fn learn(&mut self, size: usize, mixing: Mixing) {
         let class = &mut self.0[size_class(size)];
         class.logarithms.add(mixing.sweeps().ln());
-        class.squares.add(mixing.sweeps().min(OUTLYING * class.logarithms.mean.exp()).powi(2));
+        // Among few probes one weighs much, so it may stand out less.
+        let outlying = (0.75 * f64::from(class.logarithms.count).sqrt()).clamp(2.5, OUTLYING);
+        class.squares.add(mixing.sweeps().min(outlying * class.logarithms.mean.exp()).powi(2));
         class.unsettled.add(f64::from(!mixing.settled));
     }
 

@@ -54,27 +54,32 @@ pub fn random_walk(shape: &Gaussian, x: &[f64], size: f64, rng: &mut Rng) -> Vec
 /// it can be long where the guess is good; at `size` 1 it is independent of `x`. Returns the
 /// proposal and the log Hastings ratio.
 pub fn autoregressive(guess: &Gaussian, x: &[f64], size: f64, rng: &mut Rng) -> (Vector, f64) {
-    damped_autoregressive(guess, x, size, (&[], 1.0), rng)
+    correlated(guess, x, kept_by(size), (&[], 0.0), rng)
 }
 
-/// As `autoregressive`, but `damping` times as long along `axis`, a whitened unit vector.
-pub(super) fn damped_autoregressive(
+/// The correlation with its start of an autoregressive step of `size`.
+pub(super) fn kept_by(size: f64) -> f64 {
+    (1.0 - size * size).sqrt()
+}
+
+/// An autoregressive step whose correlation with `x` is `kept`, but `kept_along` in the direction
+/// of `axis`, a whitened unit vector.
+pub(super) fn correlated(
     guess: &Gaussian,
     x: &[f64],
-    size: f64,
-    (axis, damping): (&[f64], f64),
+    kept: f64,
+    (axis, kept_along): (&[f64], f64),
     rng: &mut Rng,
 ) -> (Vector, f64) {
     let freedom = 5.0 + x.len() as f64;
     let (white, power) = (guess.whiten(x), (freedom + x.len() as f64) / 2.0);
     let before = freedom + dot(&white, &white);
     let scale = (before / (2.0 * gamma(power, rng))).sqrt();
-    let step =
-        |size: f64, old: f64, noise: f64| (1.0 - size * size).sqrt() * old + size * scale * noise;
+    let step = |kept: f64, old: f64, noise: f64| kept * old + kept_by(kept) * scale * noise;
     let noise = standard_normal(x.len(), rng);
     let mut moved: Vector =
-        white.iter().zip(&noise).map(|(&old, &noise)| step(size, old, noise)).collect();
-    let excess = dot(axis, &moved) - step(damping * size, dot(axis, &white), dot(axis, &noise));
+        white.iter().zip(&noise).map(|(&old, &noise)| step(kept, old, noise)).collect();
+    let excess = dot(axis, &moved) - step(kept_along, dot(axis, &white), dot(axis, &noise));
     moved.iter_mut().zip(axis).for_each(|(value, along)| *value -= excess * along);
     let log_hastings = power * ((freedom + dot(&moved, &moved)) / before).ln();
     (guess.colour(moved), log_hastings)
