@@ -167,6 +167,16 @@ impl Graph {
         subgraph
     }
 
+    /// A copy in the same representation, with the nodes numbered backwards.
+    pub fn mirrored(&self) -> Self {
+        let (mut mirrored, ties, last) = (self.clone(), self.ties(), self.size() - 1);
+        with_graph!(&mut mirrored, graph => {
+            ties.iter().for_each(|&[i, j]| graph.set(i as usize, j as usize, false));
+            ties.iter().for_each(|&[i, j]| graph.set(last - i as usize, last - j as usize, true));
+        });
+        mirrored
+    }
+
     /// A copy with one more node, which is the last and has no ties.
     pub fn with_isolate(&self) -> Self {
         match self {

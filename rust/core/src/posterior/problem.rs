@@ -148,8 +148,9 @@ impl Problem {
     /// number of parameters.
     pub fn default_warmup(&self) -> usize {
         let parameters = self.within().n_parameters.max(self.model.priors.between.dimension());
-        // Missing ties and blocks that are too large to anneal make each iteration do less.
-        let easy = self.free.is_empty() && self.missing.is_empty() && self.nodes.len() <= WORD;
+        // Missing ties and a spread between blocks make each iteration do less.
+        let plain = self.is_pooled() || self.nodes.len() <= WORD;
+        let easy = self.free.is_empty() && self.missing.is_empty() && plain;
         let settling = if easy {
             200
         } else if self.free.is_empty() {
@@ -164,7 +165,7 @@ impl Problem {
     pub fn default_spacing(&self) -> usize {
         let terms = self.within();
         // An annealed step moves far, and with shared partners or degrees it is dear.
-        let annealed = self.is_pooled() && self.nodes.len() <= WORD && self.missing.is_empty();
+        let annealed = self.is_pooled() && self.missing.is_empty();
         let brisk = terms.is_dyad_independent() || (annealed && !terms.counts_only_motifs());
         if self.free.is_empty() && brisk { 2 } else { 4 }
     }

@@ -1,9 +1,11 @@
-//! Ratios of normalizers by annealed importance sampling (Neal 2001), for blocks of at most 64
-//! nodes, whose sweeps can be made reversible.
+//! Ratios of normalizers by annealed importance sampling (Neal 2001).
+//!
+//! A sweep and its reverse are equally likely along a path, which makes the path reversible.
 
 use rand::RngExt;
 
-use super::{Block, Sampler, dense};
+use super::sparse::Sweeper;
+use super::{Block, Halt, Sampler, dense};
 use crate::graph::{Adjacency, Graph};
 use crate::numeric::{Vector, dot};
 use crate::random::Rng;
@@ -15,10 +17,25 @@ pub struct Path {
     pub sweeps: usize,
 }
 
+impl Path {
+    /// How far along the path each stage lies.
+    fn shares(self) -> impl Iterator<Item = f64> {
+        (1..=self.stages).map(move |stage| stage as f64 / (self.stages + 1) as f64)
+    }
+}
+
+/// The natural coefficients at both ends of a path, and their change from stage to stage.
+type Ends<'a> = (&'a [f64], &'a [f64], &'a [f64]);
+
+fn blend(from: &[f64], to: &[f64], share: f64) -> impl Iterator<Item = f64> {
+    from.iter().zip(to).map(move |(from, to)| from + share * (to - from))
+}
+
 impl Sampler<'_> {
     /// Carries `graph`, a draw under the natural coefficients `from`, towards `to`. The
     /// exponential of the result is an unbiased estimate of Z(to) / Z(from), and the same path
-    /// backwards gives its reciprocal, as exchange moves need.
+    /// backwards gives its reciprocal, as exchange moves need. It is NaN if a large block
+    /// gives up, and the nodes of such a block may come out renumbered.
     pub fn anneal(
         &mut self,
         graph: &mut Graph,
@@ -30,10 +47,29 @@ impl Sampler<'_> {
         let Block { terms, nodes, .. } = self.block;
         let step: Vector =
             from.iter().zip(to).map(|(from, to)| (to - from) / (path.stages + 1) as f64).collect();
-        let mut log_weight = dot(&step, &terms.sufficient(graph, nodes));
+        let first = dot(&step, &terms.sufficient(graph, nodes));
         if path.stages == 0 {
-            return log_weight;
+            return first;
         }
+        let reversed = rng.random();
+        let rest = match graph {
+            Graph::Word(_) => self.anneal_small(graph, (from, to, &step), path, reversed, rng),
+            _ => {
+                self.anneal_large(graph, (from, to, &step), path, reversed, rng).unwrap_or(f64::NAN)
+            }
+        };
+        first + rest
+    }
+
+    fn anneal_small(
+        &mut self,
+        graph: &mut Graph,
+        (from, to, step): Ends<'_>,
+        path: Path,
+        reversed: bool,
+        rng: &mut Rng,
+    ) -> f64 {
+        let Block { terms, nodes, .. } = self.block;
         let mut dyads = dense::order(graph.size(), graph.directed()).to_vec();
         let bases = |natural: &[f64]| {
             if *natural == *self.block.energy.natural {
@@ -43,30 +79,55 @@ impl Sampler<'_> {
             Sampler::new(Block { energy: &energy, ..self.block }, self.limits).base
         };
         let (mut first, mut last) = (bases(from), bases(to));
-        // Both directions of the sweep are equally likely, which makes the path reversible.
-        if rng.random() {
+        if reversed {
             dyads.reverse();
             first.reverse();
             last.reverse();
         }
-        let mut base = first.clone();
-        for stage in 1..=path.stages {
-            let share = stage as f64 / (path.stages + 1) as f64;
-            let blend = |(from, to): (&f64, &f64)| from + share * (to - from);
-            let energy = terms.energy_of(from.iter().zip(to).map(blend).collect(), nodes.len());
+        let (mut base, mut log_weight) = (first.clone(), 0.0);
+        for share in path.shares() {
+            let energy = terms.energy_of(blend(from, to, share).collect(), nodes.len());
             base.iter_mut()
-                .zip(first.iter().zip(&last))
-                .for_each(|(base, ends)| *base = blend(ends));
-            let Graph::Word(small) = graph else {
-                unreachable!("the order exists for small blocks only")
-            };
+                .zip(blend(&first, &last, share))
+                .for_each(|(base, value)| *base = value);
+            let Graph::Word(small) = graph else { unreachable!("the block is small") };
             let block = Block { energy: &energy, ..self.block };
             (0..path.sweeps).for_each(|_| dense::sweep(small, block, &dyads, &base, rng));
-            log_weight += dot(&step, &terms.sufficient(graph, nodes));
+            log_weight += dot(step, &terms.sufficient(graph, nodes));
         }
         self.work +=
             path.stages as f64 * (100.0 + (path.sweeps as f64 + 0.5) * self.small_sweep_work());
         log_weight
+    }
+
+    /// A sweep of whole rows is reversed by numbering the nodes backwards. In an undirected block
+    /// it visits each pair from both ends, and so counts as two.
+    fn anneal_large(
+        &mut self,
+        graph: &mut Graph,
+        (from, to, step): Ends<'_>,
+        path: Path,
+        reversed: bool,
+        rng: &mut Rng,
+    ) -> Result<f64, Halt> {
+        let (terms, mut nodes) = (self.block.terms, self.block.nodes.to_vec());
+        if reversed {
+            nodes.reverse();
+            *graph = graph.mirrored();
+        }
+        let mut log_weight = 0.0;
+        for share in path.shares() {
+            let energy = terms.energy_of(blend(from, to, share).collect(), nodes.len());
+            let block = Block { terms, energy: &energy, nodes: &nodes };
+            let mut sampler = Sampler::new(block, self.limits);
+            sampler.sweeper = Some(Sweeper::new(block).with_whole_rows());
+            for _ in 0..path.sweeps.div_ceil(if terms.directed { 1 } else { 2 }) {
+                sampler.sweep(graph, rng)?;
+            }
+            log_weight += dot(step, &terms.sufficient(graph, &nodes));
+            self.work += sampler.work + 30.0 * (nodes.len() + graph.n_ties()) as f64;
+        }
+        Ok(log_weight)
     }
 
     /// The dyad-independent model nearest to this one, and its log normalizer.

@@ -36,6 +36,8 @@ pub struct Sweeper {
     classes: Vec<u32>,
     n_classes: usize,
     agenda: Agenda,
+    /// Whether an undirected row also visits the nodes before its own.
+    whole_rows: bool,
 }
 
 impl Sweeper {
@@ -55,7 +57,12 @@ impl Sweeper {
             classes: nodes.iter().map(|&node| terms.class(node) as u32).collect(),
             n_classes: firsts.len(),
             agenda: Agenda::new(nodes.len()),
+            whole_rows: terms.directed,
         }
+    }
+
+    pub fn with_whole_rows(self) -> Self {
+        Self { whole_rows: true, ..self }
     }
 
     #[inline(always)]
@@ -139,7 +146,7 @@ impl Sweeper {
 
         for i in 0..size {
             limits.check(ties)?;
-            let first = if directed { 0 } else { i + 1 };
+            let first = if self.whole_rows { 0 } else { i + 1 };
             for &side in sides {
                 self.agenda.add_near(graph, (side, i), first);
                 graph.for_each(

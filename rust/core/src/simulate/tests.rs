@@ -220,6 +220,44 @@ fn annealing_is_unbiased_both_ways() {
     }
 }
 
+/// Detailed balance of an annealed exchange: with the true ratio of normalizers divided out, a path
+/// is accepted as often one way as the other.
+#[test]
+fn annealing_is_reversible() {
+    let bits: fn(usize, bool) -> Graph =
+        |size, directed| Graph::Bits(BitGraph::empty(size, directed));
+    for (case, (terms, theta)) in cases().iter().enumerate() {
+        let nodes: Vec<u32> = (0..terms.n_nodes as u32).collect();
+        let other: Vec<f64> = theta.iter().map(|value| 0.3 * value).collect();
+        let energies = [theta, &other].map(|theta| terms.energy(theta, nodes.len()));
+        let (all, rng) = (all_sufficient(terms, &nodes), &mut stream(9, case as u64));
+        let log_z = energies.each_ref().map(|energy| log_normalizer(&all, &energy.natural));
+        for start in [empty, bits] {
+            let mut accepted = |from: usize, to: usize| {
+                let block = Block { terms, energy: &energies[from], nodes: &nodes };
+                let (mut sampler, mut drawn) =
+                    (Sampler::new(block, UNLIMITED), empty(nodes.len(), terms.directed));
+                sampler.run(&mut drawn, 30, rng).unwrap();
+                let mut draw = |_| {
+                    sampler.run(&mut drawn, 2, rng).unwrap();
+                    let mut graph = start(nodes.len(), terms.directed);
+                    drawn.for_each_tie(|i, j| graph.set(i, j, true));
+                    let (ends, path) = (
+                        [from, to].map(|end| &energies[end].natural),
+                        Path { stages: 2, sweeps: 1 },
+                    );
+                    let log_ratio = sampler.anneal(&mut graph, ends[0], ends[1], path, rng);
+                    (log_ratio - log_z[to] + log_z[from]).min(0.0).exp()
+                };
+                (0..8000).map(&mut draw).collect::<Vec<f64>>()
+            };
+            let gaps: Vec<f64> =
+                accepted(0, 1).iter().zip(accepted(1, 0)).map(|(a, b)| a - b).collect();
+            assert_mean(&format!("case {case}"), &gaps, 0.0);
+        }
+    }
+}
+
 #[test]
 fn a_large_block_finds_its_dense_phase_or_reports_it() {
     let terms = model(120, false, [Statistic::Edges, Statistic::Triangle]);

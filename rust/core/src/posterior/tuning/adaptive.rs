@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::RecentMean;
 use super::proposal::{Step, autoregressive, correlated, kept_by, random_walk};
 use crate::numeric::{Vector, dot};
 use crate::posterior::gaussian::{Gaussian, Matrix, cholesky, inverse};
@@ -27,6 +28,8 @@ pub struct Adaptive {
     precision: Option<(Matrix, usize)>,
     /// How far the chain's own spread must differ from that before it is believed.
     scepticism: f64,
+    /// Of the autoregressive steps in warm-up.
+    acceptance: RecentMean,
 }
 
 pub struct Proposal {
@@ -49,6 +52,7 @@ impl Adaptive {
             travelled: 0.0,
             precision: None,
             scepticism: 0.0,
+            acceptance: RecentMean::default(),
         }
     }
 
@@ -82,7 +86,7 @@ impl Adaptive {
             (0, None) => autoregressive(&self.fit, x, size, rng),
             (0, Some(coefficient)) => {
                 let (axis, damping) = self.damping(coefficient);
-                let kept = if size > 0.9 { OVERSHOOT } else { kept_by(size) };
+                let kept = if self.acceptance.mean > 0.42 { OVERSHOOT } else { kept_by(size) };
                 correlated(&self.fit, x, kept, (&axis, kept_by(damping * size)), rng)
             }
             _ => (random_walk(&self.fit, x, size, rng), 0.0),
@@ -95,6 +99,9 @@ impl Adaptive {
         self.steps[proposal.kind].observe(acceptance, warming);
         if !warming {
             return;
+        }
+        if proposal.kind == 0 {
+            self.acceptance.add(acceptance);
         }
         let dimension = x.len() as f64;
         let (from, to) = (self.fit.whiten(x), self.fit.whiten(&proposal.value));

@@ -76,10 +76,13 @@ impl Lengths {
         self.sweeps_of(size_class(size))
     }
 
-    /// The path between two nearby models. Only small blocks can be annealed.
+    /// The path between two nearby models.
     pub fn bridge(&self, size: usize) -> Path {
         let sweeps = self.sweeps(size);
-        Path { stages: if size <= WORD { sweeps.min(8) } else { 0 }, sweeps: (sweeps / 20).max(1) }
+        match size <= WORD {
+            true => Path { stages: sweeps.min(8), sweeps: (sweeps / 20).max(1) },
+            false => Path { stages: (sweeps / 2).min(8), sweeps: (sweeps / 14).max(2) },
+        }
     }
 
     /// The path between a model and one with independent dyads, which is longer.
