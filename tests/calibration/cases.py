@@ -64,6 +64,9 @@ CASES = {
     "global-gwesp": GlobalCase(
         le.ERGM(COVARIATES.within, le.Normal([-3, 0.5, 0, 0.5], [0.5, 0.5, 0.15, 0.25])), 24
     ),
+    "global-large": GlobalCase(
+        le.ERGM(COVARIATES.within, le.Normal([-4.5, 0.5, 0, 0.6], [0.3, 0.3, 0.1, 0.2])), 70
+    ),
     "beta": DegreeCase(le.BetaModel(le.Normal(0, 1.5)), 8, False, {"beta": slice(8)}),
     "p1": DegreeCase(
         le.P1Model(le.Normal(0, 1.5)),

@@ -24,6 +24,23 @@ pub fn order(size: usize, directed: bool) -> &'static [[u8; 2]] {
     if directed { both } else { &both[..both.len() / 2] }
 }
 
+/// `value` of the network nodes of each of `dyads`. With few classes of node it is found once for
+/// each pair of classes.
+pub fn by_dyad<T: Copy>(
+    Block { terms, nodes, .. }: Block<'_>,
+    dyads: &[[u8; 2]],
+    value: impl Fn(u32, u32) -> T,
+) -> Vec<T> {
+    let ends = dyads.iter().map(|dyad| dyad.map(|end| nodes[usize::from(end)]));
+    let firsts = terms.representatives();
+    if 2 * firsts.len().pow(2) > dyads.len() {
+        return ends.map(|[tail, head]| value(tail, head)).collect();
+    }
+    let cells = firsts.iter().flat_map(|&tail| firsts.iter().map(move |&head| (tail, head)));
+    let table: Vec<T> = cells.map(|(tail, head)| value(tail, head)).collect();
+    ends.map(|[tail, head]| table[terms.class(tail) * firsts.len() + terms.class(head)]).collect()
+}
+
 type Small<'a> = BitGraph<true, Scratch<'a>>;
 
 #[inline(always)]

@@ -95,10 +95,8 @@ impl<'a> Sampler<'a> {
         } else if terms.is_exchangeable() {
             vec![energy.tie; n_dyads(nodes.len(), terms.directed)]
         } else {
-            let base = |&[i, j]: &[u8; 2]| {
-                energy.base(terms, nodes[usize::from(i)], nodes[usize::from(j)])
-            };
-            dense::order(nodes.len(), terms.directed).iter().map(base).collect()
+            let order = dense::order(nodes.len(), terms.directed);
+            dense::by_dyad(block, order, |tail, head| energy.base(terms, tail, head))
         };
         let work = 100.0 + 2.0 * base.len().max(nodes.len()) as f64;
         Self { block, limits, work, base, sweeper: None, jumps: None, level_jumps: None }

@@ -61,7 +61,8 @@ fn typical(dyads: &[Dyad], pairs: &[f64]) -> f64 {
 }
 
 impl PairKinds {
-    pub fn new(Block { terms, energy, nodes }: Block<'_>) -> Self {
+    pub fn new(block: Block<'_>) -> Self {
+        let Block { terms, energy, nodes } = block;
         let size = nodes.len();
         let dyad = |i: usize, j: usize| Dyad::new(terms, energy, nodes[i], nodes[j]);
         if !terms.is_exchangeable() && energy.closes_triples() {
@@ -84,8 +85,9 @@ impl PairKinds {
             }
         }
         if !terms.is_exchangeable() && size <= WORD {
-            let all: Vec<Dyad> =
-                dense::order(size, false).iter().map(|&[i, j]| dyad(i.into(), j.into())).collect();
+            let all = dense::by_dyad(block, dense::order(size, false), |u, v| {
+                Dyad::new(terms, energy, u, v)
+            });
             let (kind_of, firsts) = classify(all.iter().map(|dyad| {
                 (dyad.forward.to_bits(), dyad.backward.map(f64::to_bits), dyad.mutual.to_bits())
             }));
