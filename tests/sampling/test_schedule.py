@@ -96,10 +96,11 @@ def test_a_long_run_thins_its_draws_and_keeps_them_evenly_spaced():
     assert np.all(np.diff(post.extend(10).draws["iteration"]) == post.run.spacing)
 
 
-def test_an_early_drift_is_dropped():
-    post = sample(Autoregression(start=10))
+@pytest.mark.parametrize("cost", [1e5, 1e6, 1e7])
+def test_an_early_drift_is_dropped(cost):
+    post = sample(Autoregression(start=10, cost=cost))
     assert post.converged
-    assert post.run.discarded >= 280
+    assert post.run.discarded >= 300
     assert post.summary()["sd"][0] < 1.5
 
 

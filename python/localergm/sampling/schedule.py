@@ -31,19 +31,26 @@ def next_round(target: Target, run: Run) -> tuple[Run, Diagnosis | None]:
 
 
 def _diagnosed(target: Target, run: Run) -> tuple[Run, Diagnosis]:
-    """Drops the first quarter of the draws if that doubles the ESS: warm-up was too short."""
+    """Drops the first half of the draws if warm-up was too short.
+
+    The sign is that the ESS doubles without the first quarter. The drift may last beyond it, and
+    diagnostics on ranks would not notice a few wild draws.
+    """
     quantities = target.label_free(run.draws)
-    whole = Diagnosis.of(quantities, run.threads)
+
+    def diagnose_from(first: int) -> Diagnosis:
+        return Diagnosis.of(quantities._replace(values=quantities.values[..., first:]), run.threads)
+
+    whole = diagnose_from(0)
     if whole.least_ess >= MIN_ESS / 2:
         return run, whole
-    early = run.goal // 4
-    later = Diagnosis.of(quantities._replace(values=quantities.values[..., early:]), run.threads)
-    if not later.least_ess > 2 * whole.least_ess:
+    if not diagnose_from(run.goal // 4).least_ess > 2 * whole.least_ess:
         return run, whole
+    early = run.goal // 2
     kept = range(early, run.goal)
     store = run.store.with_room(len(kept), kept)
     discarded = run.discarded + early * run.spacing
-    return replace(run, goal=len(kept), store=store, discarded=discarded), later
+    return replace(run, goal=len(kept), store=store, discarded=discarded), diagnose_from(early)
 
 
 def _grown(run: Run, diagnosis: Diagnosis) -> Run:
