@@ -156,6 +156,17 @@ def test_a_degenerate_model_is_refused_and_the_suggested_one_fits(n, triangles):
     assert drawn["edges"].mean() == pytest.approx(net.n_edges, rel=0.05)
 
 
+@pytest.mark.parametrize("terms", ["edges + triangle", "edges + gwesp"])
+def test_blocks_whose_ties_are_all_missing_say_nothing(terms):
+    inside = [*combinations(range(4), 2), *combinations(range(4, 8), 2)]
+    net = network(8, [(0, 4), (1, 5)], missing=inside, g=list("aaaabbbb"))
+    est = fit("mle", le.LocalERGM(terms, "edges", "g", "complete"), net)
+    *within, between = values(est.coef)
+    assert np.isnan(within).all()
+    assert between == pytest.approx(np.log(2 / 14))
+    assert est.loglik == pytest.approx(2 * np.log(1 / 8) + 14 * np.log(7 / 8), abs=0.1)
+
+
 def test_a_two_phase_estimate_reproduces_the_statistics():
     net, model = case_network("kapferer"), le.ERGM("edges + triangle + kstar(2)")
     drawn = model.simulate(net, model.mle(net, seed=6).coef, 10_000, seed=1).statistics

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from localergm.estimate.boundary import approach, settle_face
+from localergm.estimate.exact import maximize
 from localergm.estimate.failures import SearchError, unsettled
 from localergm.estimate.monte_carlo import Face, OutdoneError, search
 from localergm.estimate.part import FAR, SMALL_BLOCK, Part, Solution
@@ -83,6 +84,9 @@ class Maxima:
 
 
 def fit_with_missing(part: Part, independent: Solution, seed: int) -> Solution:
+    if not (choices := part.choices(conditional=False)).variables:
+        # With no tie observed the likelihood is flat, and any face would pass for its maximum.
+        return maximize(part, choices, independent.face)
     maxima, completions = Maxima(part, independent, seed), _completions(part, independent, seed ^ 1)
     if part.largest_block <= SMALL_BLOCK:
         _climb_all(maxima, list(completions))
