@@ -104,8 +104,12 @@ impl<'a> Worker<'a> {
         let Some(mut graph) = self.draw(&mut sampler, data.graph.clone()) else {
             return f64::NEG_INFINITY;
         };
-        let path =
+        let mut path =
             if bridged { self.lengths.bridge(data.size()) } else { Path { stages: 0, sweeps: 0 } };
+        if problem.within().is_dyad_independent() {
+            // Each stage is an exact draw, so the noise follows only the number of parameters.
+            path.stages = path.stages.min(problem.within().n_parameters.saturating_sub(1));
+        }
         let (from, to) = (&new.energy.natural, &old.energy.natural);
         let normalizers = sampler.anneal(&mut graph, from, to, path, &mut self.rng);
         self.account.work += sampler.work;

@@ -121,8 +121,11 @@ impl Sampler<'_> {
             let block = Block { terms, energy: &energy, nodes: &nodes };
             let mut sampler = Sampler::new(block, self.limits);
             sampler.sweeper = Some(Sweeper::new(block).with_whole_rows());
-            for _ in 0..path.sweeps.div_ceil(if terms.directed { 1 } else { 2 }) {
-                sampler.sweep(graph, rng)?;
+            if energy.is_dependent() {
+                let passes = path.sweeps.div_ceil(if terms.directed { 1 } else { 2 });
+                (0..passes).try_for_each(|_| sampler.sweep(graph, rng))?;
+            } else {
+                sampler.draw_independent(graph, rng);
             }
             log_weight += dot(step, &terms.sufficient(graph, &nodes));
             self.work += sampler.work + 30.0 * (nodes.len() + graph.n_ties()) as f64;
