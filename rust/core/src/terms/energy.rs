@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::parameters::FORBIDDING;
 use super::{Count, Ends, Motif, Tally, TallyColumns, Terms, Unit, tally};
 use crate::graph::{Adjacency, Side};
-use crate::numeric::{Vector, largest};
+use crate::numeric::Vector;
 
 #[derive(Debug, Clone)]
 pub struct Energy {
@@ -20,20 +20,6 @@ pub struct Energy {
     pub tallies: Vec<Tally>,
     /// Whether what a mutual pair adds depends on who its nodes are.
     pub mutual_varies: bool,
-}
-
-pub struct Walks {
-    after: [&'static [Side]; 2],
-    /// A bound on what one walk adds to the log odds.
-    pub gain: f64,
-}
-
-impl Walks {
-    /// The sides to which a walk goes on after a first step to this one.
-    #[inline(always)]
-    pub fn after(&self, side: Side) -> &'static [Side] {
-        self.after[usize::from(side == Side::In)]
-    }
 }
 
 impl Terms {
@@ -281,36 +267,5 @@ impl Energy {
         let counts = self.tables.iter();
         let counts = counts.map(|(count, table)| count.units_of_isolate(size, directed) * table[0]);
         counts.chain(self.tallies.iter().map(|tally| tally.isolate(node))).sum()
-    }
-
-    /// The two-step walks from a tie's tail to its head that can change its log odds.
-    pub fn walks(&self, directed: bool) -> Walks {
-        const BOTH: &[Side] = &[Side::Out, Side::In];
-        let [_, transitive, cyclic] = self.motifs;
-        let (mut gain, mut cycles) = (transitive.max(cyclic).max(0.0), cyclic != 0.0);
-        for (count, table) in &self.tables {
-            if let Count::Edgewise(sides) = count {
-                // A walk closes one triple. Of two-paths, only one tie of it gains a partner.
-                let transitive = directed && *sides == (Side::Out, Side::In);
-                let steepest = largest(table.windows(2).map(|pair| pair[1] - pair[0])).max(0.0);
-                gain += if transitive { steepest } else { 3.0 * steepest };
-                cycles |= !transitive;
-            }
-        }
-        if self.looks_at_levels() {
-            (gain, cycles) = (f64::INFINITY, true);
-        }
-        let after = match (self.looks_at_partners(), directed) {
-            (false, _) => [&[][..]; 2],
-            (true, false) => [&BOTH[..1]; 2],
-            (true, true) => [BOTH, if cycles { BOTH } else { &BOTH[..1] }],
-        };
-        Walks { after, gain }
-    }
-
-    /// A bound on `full_change` for nodes that are far apart; see `Count::distant_bound`.
-    pub fn distant_bound(&self, most_ties: usize) -> f64 {
-        let counts = self.tables.iter().map(|(count, table)| count.distant_bound(table, most_ties));
-        counts.chain(self.tallies.iter().map(|tally| tally.distant_bound(most_ties))).sum()
     }
 }
