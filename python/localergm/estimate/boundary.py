@@ -32,13 +32,14 @@ def settle_face(
     No tie of `part` may be missing. What `independent` leaves open stays open. The face also holds
     the graphs of the `peers`.
     """
-    choices, absent = part.choices(conditional=True), part.absent_statistics()
+    choices, dependent = part.choices(conditional=True), part.dependent(independent.span)
+    absent = part.absent_statistics() & dependent
     for peer in peers:
         absent = absent & peer.absent_statistics()
         for sign in (1, -1):
             choices.add_rival(part.largest_block, sign * (peer.statistics - part.statistics))
     known, zero = independent.face - absent, np.zeros(len(absent))
-    movable = independent.span.free | (~part.of_one_dyad & ~part.decays)
+    movable = independent.span.free | dependent
     origin = independent.theta + FAR * independent.face * part.moves_on(independent.face)
     ensemble = new_ensemble(part, part.terms, seed)
     for _ in range(_MOST_ROUNDS):
@@ -52,7 +53,7 @@ def settle_face(
         if violation < 1e-6 and Span.of(gram, movable).free.sum() == solution.span.free.sum():
             break
     solution = replace(solution, span=solution.span.within(independent.span))
-    refuse_collinear(part, choices, solution)
+    refuse_collinear(part, choices, solution, part.of_one_dyad | dependent)
     return solution
 
 

@@ -13,11 +13,13 @@ import numpy as np
 from localergm import _core
 from localergm.errors import LocalErgmError, listing
 from localergm.estimate.part import Part, Solution, bounded_step, pressing
-from localergm.estimate.span import Flags, Floats, Span, solve, square
+from localergm.estimate.span import Flags, Floats, Span, solve, square, unsigned
 from localergm.models.possible_ties import IMPOSSIBLE
 
 _MOST_STEPS = 300
 _ROUNDING = 1e-7
+_NEGLIGIBLE_GAIN = 1e-6
+_FEW_VARIABLES, _PAIRS_OF_STARTS = 200, 4
 
 
 class Survey(NamedTuple):
@@ -30,15 +32,22 @@ class Survey(NamedTuple):
 
 
 class Ascent:
-    """The search for the maximum of `choices` over the `movable` parameters."""
+    """The search for the maximum of `choices` over the `movable` parameters.
 
-    def __init__(self, part: Part, choices: _core.Choices, movable: Flags) -> None:
-        self.part, self.choices, self.movable = part, choices, movable
+    A dyad with one tie missing makes the log-likelihood not `concave`. The expected information is
+    then a poor guide to its curvature, and it can peak short of a face that no outcome is off.
+    """
+
+    def __init__(
+        self, part: Part, choices: _core.Choices, movable: Flags, *, concave: bool = True
+    ) -> None:
+        self.part, self.choices, self.movable, self.concave = part, choices, movable, concave
 
     def run(self, start: Floats, face: Floats) -> Solution:
         if (thinned := self.choices.thinned()) is not None:
             with suppress(LocalErgmError):
-                start = Ascent(self.part, thinned, self.movable).run(start, face).theta
+                rough = Ascent(self.part, thinned, self.movable, concave=self.concave)
+                start = rough.run(start, face).theta
         self.start, self.face = start, face
         while True:
             self.gram = self._survey(0 * face).gram
@@ -75,7 +84,7 @@ class Ascent:
     def _climb(self) -> Solution | Floats:
         """The maximum on the present face, or a direction in which there is none."""
         theta, decays = self.start, self.part.decays & self.movable
-        if not decays.any():
+        if self.concave and not decays.any():
             near = self.choices.near_maximum(theta, self.face, self.span.free)
             theta = theta if near is None else near
         value, gradient, information = self.choices.evaluate(theta, self.face)
@@ -91,7 +100,8 @@ class Ascent:
                 kept = square(information, free)
                 return Solution(theta + step, self.face, self.span, kept, free, value)
             # Near a maximum the gain falls quadratically; on the way to infinity, by e each step.
-            if count > 3 and gain > 0.1 * earlier_gain and stride > 0.1 and not decays.any():
+            recedes = count > 3 and gain > 0.1 * earlier_gain and stride > 0.1 and not decays.any()
+            if recedes and (self.concave or gain < _NEGLIGIBLE_GAIN):
                 for guess in [step, theta] if gain < 1e-3 else [step]:
                     if (direction := self._recession(guess)) is not None:
                         return direction
@@ -113,6 +123,12 @@ class Ascent:
 
     def _step(self, theta: Floats, gradient: Floats, information: Floats) -> tuple[Flags, Floats]:
         free = self.span.free
+        if not self.concave:
+            observed = self.choices.evaluate(theta, self.face, observed=True)[2]
+            information = information.copy()
+            information[np.ix_(free, free)] = unsigned(
+                square(observed, free), square(information, free)
+            )
         while True:
             step = np.zeros_like(theta)
             step[free] = solve(square(information, free), gradient[free])
@@ -159,10 +175,21 @@ def free_decays(part: Part, choices: _core.Choices, fixed: Solution) -> Solution
 def independent_fit(part: Part, choices: _core.Choices) -> Solution:
     """The maximum likelihood estimate of the dyad-independent terms alone."""
     start = part.start(choices)
-    return Ascent(part, choices, part.of_one_dyad).run(start, 0 * start)
+    ascent = Ascent(part, choices, part.of_one_dyad, concave=not part.has_half_dyads)
+    best = ascent.run(start, 0 * start)
+    if not ascent.concave and part.has_likelihood and choices.variables <= _FEW_VARIABLES:
+        # With few data there can be several maxima. The shifts are fixed: this fit has no seed.
+        shifts = np.random.default_rng(0).normal(0, 3, (_PAIRS_OF_STARTS, len(start)))
+        for shift in (*shifts, *-shifts):
+            with suppress(LocalErgmError):
+                other = ascent.run(start + shift, 0 * start)
+                best = other if other.value > best.value + _NEGLIGIBLE_GAIN else best
+    return best
 
 
-def refuse_collinear(part: Part, choices: _core.Choices, solution: Solution) -> None:
+def refuse_collinear(
+    part: Part, choices: _core.Choices, solution: Solution, among: Flags | bool = True
+) -> None:
     """Name the statistics that are combinations of each other on every graph."""
     if not solution.span.pinned.size or (solution.face.any() and not solution.span.free.any()):
         return
@@ -170,7 +197,7 @@ def refuse_collinear(part: Part, choices: _core.Choices, solution: Solution) -> 
     gram = choices.survey(solution.theta, zero, zero, _ROUNDING)[0]
     # Counts that are at their extremes can look alike from one tie away, and differ further off.
     extreme = ~part.of_one_dyad & (solution.face != 0)
-    null = Span.of(gram, ~part.decays & ~extreme & (gram.diagonal() > 1e-18)).null
+    null = Span.of(gram, among & ~part.decays & ~extreme & (gram.diagonal() > 1e-18)).null
     labels = np.array(part.labels)
     sets = [listing(labels[way != 0].tolist()) for way in part.in_user_terms(null).T[:5]]
     if sets:

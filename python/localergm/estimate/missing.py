@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from localergm.estimate.boundary import approach, settle_face
-from localergm.estimate.exact import maximize
 from localergm.estimate.failures import SearchError, unsettled
 from localergm.estimate.monte_carlo import Face, OutdoneError, search
 from localergm.estimate.part import FAR, SMALL_BLOCK, Part, Solution
 from localergm.estimate.path import Path
 from localergm.estimate.simulator import new_ensemble
-from localergm.estimate.span import square
+from localergm.estimate.span import Span, square
+from localergm.estimate.unseen import unseen_dependence
 
 _FEW_MISSING = 5  # Up to this many, every completion is tried.
 _MOST_PAIRS = 30
@@ -84,9 +84,12 @@ class Maxima:
 
 
 def fit_with_missing(part: Part, independent: Solution, seed: int) -> Solution:
-    if not (choices := part.choices(conditional=False)).variables:
-        # With no tie observed the likelihood is flat, and any face would pass for its maximum.
-        return maximize(part, choices, independent.face)
+    # Where the likelihood is flat in a coefficient, any face would pass for its maximum.
+    unseen = unseen_dependence(part)
+    flat = Span.of(np.zeros((len(part.labels),) * 2), unseen.coefficients)
+    independent = replace(independent, span=independent.span.within(flat))
+    if unseen.is_all:
+        return independent
     maxima, completions = Maxima(part, independent, seed), _completions(part, independent, seed ^ 1)
     if part.largest_block <= SMALL_BLOCK:
         _climb_all(maxima, list(completions))
@@ -139,7 +142,7 @@ def _off_face(part: Part, independent: Solution) -> Solution:
     """A start on which only the dyad-independent terms force any tie."""
     theta, face, choices = independent.theta, independent.face, part.choices(conditional=True)
     # A count that no observed tie changes may still depend on the missing ones.
-    unseen = np.diag(0.1 * (~part.of_one_dyad & ~part.decays))
+    unseen = np.diag(0.1 * part.dependent(independent.span))
     free = independent.span.free | (unseen.diagonal() > 0)
     information = square(choices.evaluate(theta, 0 * face)[2] + unseen, free)
     return Solution(theta, face, independent.span._replace(free=free), information, free)

@@ -19,7 +19,7 @@ SMALL_BLOCK = 64
 FAR = 100.0
 
 _OF_ONE_TIE = {"edges", "match", "mix", "factor", "covariate", "absdiff", "edgecov"}
-_OF_ONE_DYAD = _OF_ONE_TIE | {"mutual", "asymmetric"}
+OF_ONE_DYAD = _OF_ONE_TIE | {"mutual", "asymmetric"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +88,19 @@ class Part:
         kinds = {spec["kind"] for spec in self.design.specs}
         return self.has_likelihood and kinds <= _OF_ONE_TIE
 
+    @property
+    def has_reciprocity(self) -> bool:
+        return any(spec["kind"] in OF_ONE_DYAD - _OF_ONE_TIE for spec in self.design.specs)
+
+    @cached_property
+    def has_half_dyads(self) -> bool:
+        """Whether a term joins a missing tie to an observed one in the other direction."""
+        net = self.bound.network
+        if not (net.n_missing and self.has_reciprocity):
+            return False
+        tails, heads = net.missing_index.astype(np.int64).T
+        return not np.isin(heads * net.n_nodes + tails, tails * net.n_nodes + heads).all()
+
     @cached_property
     def of_one_tie(self) -> Flags:
         """The parameters whose statistics are sums over ties."""
@@ -95,7 +108,7 @@ class Part:
 
     @cached_property
     def of_one_dyad(self) -> Flags:
-        return self._of_kinds(_OF_ONE_DYAD)
+        return self._of_kinds(OF_ONE_DYAD)
 
     @cached_property
     def decays(self) -> Flags:
@@ -135,6 +148,10 @@ class Part:
         """Whether changing one tie at a time surely connects the graphs on `face`."""
         uncapped = self.design.max_out_degree is None
         return not face.any() or bool(self.of_one_tie[face != 0].all() and uncapped)
+
+    def dependent(self, span: Span) -> Flags:
+        """The coefficients of dependent terms, less those that `span` leaves open."""
+        return ~self.of_one_dyad & ~self.decays & ~span.undetermined
 
     def movable(self, span: Span) -> Flags:
         """All parameters but the decays whose coefficient `span` leaves open."""

@@ -81,6 +81,20 @@ def solve(information: Floats, right: Floats) -> Floats:
     return np.asarray((np.linalg.solve(scaled, (right.T / scales).T).T / scales).T)
 
 
+def unsigned(observed: Floats, expected: Floats) -> Floats:
+    """The `observed` information with each curvature, relative to the `expected`, made positive."""
+    with suppress(np.linalg.LinAlgError):
+        if (np.linalg.cholesky(observed).diagonal() ** 2 > 1e-8 * expected.diagonal()).all():
+            return observed
+    scales = np.sqrt(np.maximum(expected.diagonal(), 1e-300))
+    variances, axes = np.linalg.eigh(expected / scales / scales[:, None])
+    spreads = np.sqrt(np.maximum(variances, 1e-15))
+    whiten = axes / spreads / scales[:, None]
+    ratios, turn = np.linalg.eigh(whiten.T @ observed @ whiten)
+    root = (axes * spreads * scales[:, None]) @ turn
+    return np.asarray(root * np.maximum(np.abs(ratios), 1e-8) @ root.T)
+
+
 def inverse(information: Floats, free: Flags) -> Floats:
     """The covariance of all parameters, from the information of the `free` ones."""
     covariance = np.zeros((len(free), len(free)))
