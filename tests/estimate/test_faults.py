@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 import pytest
-from estimation_cases import Enumeration, all_pairs, case_network, network, values
+from estimation_cases import Enumeration, all_pairs, case_network, maximum, network, values
 from scipy.optimize import linprog
 from shared_data import shared_path
 
@@ -210,3 +210,13 @@ def test_an_estimate_with_an_unidentified_coefficient_can_be_simulated():
     assert np.isnan(est.coef["nodematch.g.b"])
     ties = model.simulate(net, est.coef, draws=4000, seed=1).statistics["edges"]
     assert ties.mean() == pytest.approx(3, abs=0.1)
+
+
+def test_the_finite_fit_holds_where_most_pairs_are_ruled_out():
+    paddle = [(0, 1), (1, 2), (0, 2), (2, 3), (3, 4)]
+    net = network(9, paddle, g=list("aaaaabbbb"))
+    est = fit("mle", "edges + nodematch('g', diff=TRUE, levels=1) + triangle('g', levels=1)", net)
+    alone = Enumeration(network(5, paddle), "edges + triangle")
+    (_, triangle), _, loglik = maximum(alone.loglik, np.zeros(2))
+    assert values(est.coef) == pytest.approx([-INF, INF, triangle], abs=0.04)
+    assert est.loglik == pytest.approx(loglik, abs=0.04)

@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use rand::Rng as _;
 use smallvec::SmallVec;
 
-use super::pair_kinds::{Kind, MOST_LOG_ODDS, PairKinds};
+use super::pair_kinds::{Kind, PairKinds, bounded};
 use super::{Block, Halt, Limits};
 use crate::graph::{Adjacency, Graph, WORD, n_dyads};
 use crate::numeric::{LogProduct, exponentiate, largest, log_sum_exp, logistic};
@@ -101,7 +101,7 @@ impl Jumps {
     pub fn new(block: Block<'_>) -> Self {
         let (energy, size, directed) = (block.energy, block.nodes.len(), block.terms.directed);
         let kinds = PairKinds::new(block);
-        let reciprocity = energy.mutual().clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS).exp();
+        let reciprocity = bounded(energy.mutual()).exp();
         let (pairs, variables) = (n_dyads(size, false) as f64, n_dyads(size, directed) as f64);
         let expected_tallies = energy.expected_tallies(block.nodes, directed);
         let component = |scale: f64| {
@@ -207,17 +207,10 @@ impl Jumps {
     }
 
     /// The log of the model's unnormalized density over the mixture's density.
-    fn log_weight(&self, Block { terms, energy, nodes }: Block<'_>, graph: &Graph) -> f64 {
-        let (ties, mut weight) =
-            with_graph!(graph, graph => ties_and_dependence(graph, energy, nodes));
-        if self.pairs.is_uniform() && !terms.is_exchangeable() {
-            graph.for_each_tie(|i, j| {
-                weight += energy.base(terms, nodes[i], nodes[j]) - self.pairs.typical;
-                if energy.mutual_varies && i < j && graph.has(j, i) {
-                    weight += energy.own_reciprocity(terms, nodes[i], nodes[j]);
-                }
-            });
-        }
+    fn log_weight(&self, block: Block<'_>, graph: &Graph) -> f64 {
+        let (ties, dependence) =
+            with_graph!(graph, graph => ties_and_dependence(graph, block.energy, block.nodes));
+        let weight = dependence + self.pairs.shortfall(block, graph);
         let parts = self.components.iter().zip(&self.log_shares);
         weight - log_sum_exp(parts.map(|(component, share)| share + component.tilt * ties))
     }

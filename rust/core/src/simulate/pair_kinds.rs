@@ -3,12 +3,12 @@
 
 use super::{Block, dense};
 use crate::dyadic::Dyad;
-use crate::graph::{WORD, n_dyads};
+use crate::graph::{Adjacency, Graph, WORD, n_dyads};
 use crate::numeric::largest;
 use crate::terms::classify;
 
 /// Log odds beyond this are as good as infinite, and their products would overflow.
-pub const MOST_LOG_ODDS: f64 = 60.0;
+const MOST_LOG_ODDS: f64 = 60.0;
 /// Sums over triples of classes cost the cube of this.
 const MOST_CLASSES: usize = 16;
 
@@ -45,19 +45,35 @@ pub struct PairKinds {
     pub typical: f64,
     pub kinds: Vec<Kind>,
     layout: Layout,
+    /// Whether the kinds are the model's own, with no log odds averaged or cut short.
+    exact: bool,
+    /// The `excess` of all ties together.
+    forced: f64,
 }
 
-/// The median log odds of the ties that no offset decides.
+/// The median log odds of the ties that no offset or infinite estimate decides.
 fn typical(dyads: &[Dyad], pairs: &[f64]) -> f64 {
-    let weighted = dyads.iter().map(|dyad| dyad.forward).zip(pairs.iter().copied());
-    let mut free: Vec<(f64, f64)> = weighted.filter(|(base, _)| base.abs() < 1000.0).collect();
-    free.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let mut rest = free.iter().map(|entry| entry.1).sum::<f64>() / 2.0;
-    let median = free.into_iter().find(|entry| {
-        rest -= entry.1;
-        rest <= 0.0
-    });
-    median.map_or(0.0, |entry| entry.0)
+    let median_within = |limit: f64| {
+        let weighted = dyads.iter().map(|dyad| dyad.forward).zip(pairs.iter().copied());
+        let mut free: Vec<(f64, f64)> = weighted.filter(|(base, _)| base.abs() < limit).collect();
+        free.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mut rest = free.iter().map(|entry| entry.1).sum::<f64>() / 2.0;
+        let median = free.into_iter().find(|entry| {
+            rest -= entry.1;
+            rest <= 0.0
+        });
+        median.map(|entry| entry.0)
+    };
+    median_within(MOST_LOG_ODDS / 2.0).or_else(|| median_within(1000.0)).unwrap_or(0.0)
+}
+
+pub fn bounded(log_odds: f64) -> f64 {
+    log_odds.clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS)
+}
+
+/// What a kind's odds leave out of a tie's `base`.
+fn excess(base: f64, typical: f64) -> f64 {
+    (base - typical - MOST_LOG_ODDS).max(0.0)
 }
 
 impl PairKinds {
@@ -107,13 +123,14 @@ impl PairKinds {
             typical: (0..sampled).map(base).sum::<f64>() / sampled as f64,
             kinds: vec![kind],
             layout: Layout::Uniform,
+            exact: terms.is_exchangeable() && energy.mutual().abs() <= MOST_LOG_ODDS,
+            forced: 0.0,
         }
     }
 
     fn of(dyads: &[Dyad], pairs: &[f64], mutual: f64, layout: Layout) -> Self {
         let typical = typical(dyads, pairs);
         let odds = |base: f64| (base - typical).min(MOST_LOG_ODDS).exp();
-        let bounded = |mutual: f64| mutual.clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS);
         let relative =
             |own: f64| if own == mutual { 1.0 } else { (bounded(own) - bounded(mutual)).exp() };
         let kind = |(dyad, &pairs): (&Dyad, &f64)| Kind {
@@ -121,16 +138,40 @@ impl PairKinds {
             reciprocity: relative(dyad.mutual),
             pairs,
         };
-        Self { typical, kinds: dyads.iter().zip(pairs).map(kind).collect(), layout }
+        let cut = |(dyad, pairs): (&Dyad, &f64)| {
+            pairs
+                * dyad
+                    .backward
+                    .into_iter()
+                    .chain([dyad.forward])
+                    .map(|base| excess(base, typical))
+                    .sum::<f64>()
+        };
+        let forced = dyads.iter().zip(pairs).map(cut).sum();
+        let exact = forced == 0.0 && dyads.iter().all(|dyad| dyad.mutual.abs() <= MOST_LOG_ODDS);
+        Self { typical, kinds: dyads.iter().zip(pairs).map(kind).collect(), layout, exact, forced }
+    }
+
+    /// What the model's dyad-independent part gives `graph` beyond the kinds, up to a constant.
+    pub fn shortfall(&self, Block { terms, energy, nodes }: Block<'_>, graph: &Graph) -> f64 {
+        if self.exact {
+            return 0.0;
+        }
+        let (uniform, mut total) = (matches!(self.layout, Layout::Uniform), -self.forced);
+        graph.for_each_tie(|i, j| {
+            let base = energy.base(terms, nodes[i], nodes[j]);
+            total += if uniform { base - self.typical } else { excess(base, self.typical) };
+            if terms.directed && i < j && graph.has(j, i) {
+                let own = energy.reciprocity(terms, nodes[i], nodes[j]);
+                total += own - bounded(if uniform { energy.mutual() } else { own });
+            }
+        });
+        total
     }
 
     /// The largest odds of any tie, relative to the typical one.
     pub fn likeliest(&self) -> f64 {
         largest(self.kinds.iter().filter(|kind| kind.pairs > 0.0).flat_map(|kind| kind.odds))
-    }
-
-    pub fn is_uniform(&self) -> bool {
-        matches!(self.layout, Layout::Uniform)
     }
 
     /// Calls `visit(i, j, kind)` for each pair `i < j` of `size` nodes.

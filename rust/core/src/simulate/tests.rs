@@ -2,8 +2,8 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Block, Halt, Limits, Path, Sampler, sparse};
 use crate::graph::{Adjacency, BitGraph, Graph, ListGraph, Side};
-use crate::numeric::{Vector, dot};
-use crate::random::{Rng, normal, stream, uniform};
+use crate::numeric::{Vector, dot, exponentiate};
+use crate::random::{Rng, categorical, normal, stream, uniform};
 use crate::terms::testing::*;
 use crate::terms::{Count, Covariate, Ends, Motif, Shape, Statistic, Terms};
 use crate::with_graph;
@@ -128,6 +128,44 @@ fn dense_sweeps_match_enumeration() {
 #[test]
 fn jumps_match_enumeration() {
     check(empty, |sampler, graph, rng| sampler.jump(graph, rng).unwrap());
+}
+
+/// An estimate on the boundary has coefficients like these, beyond the odds that a jump proposes.
+#[test]
+fn jumps_keep_the_law_at_extreme_coefficients() {
+    use Statistic::{Edges, Triangle};
+    let [mutual, transitive, _] = Motif::ALL.map(Statistic::Motif);
+    let cases = [
+        (model(6, false, [Edges, Triangle, same_parity(6)]), vec![-100.0, -1.0, 100.3]),
+        (model(6, false, [Edges, gwesp(), same_parity(6)]), vec![-1.0, 0.5, 100.0]),
+        (model(6, false, [Edges, Triangle, same_parity(6)]), vec![-20.0, -100.0, 120.0]),
+        (model(4, true, [Edges, mutual, transitive]), vec![-100.0, 200.0, 0.1]),
+    ];
+    for (case, (terms, theta)) in cases.iter().enumerate() {
+        let nodes: Vec<u32> = (0..terms.n_nodes as u32).collect();
+        let energy = terms.energy(theta, nodes.len());
+        let mut sampler = Sampler::new(Block { terms, energy: &energy, nodes: &nodes }, UNLIMITED);
+        let (all, rng) = (dyads(nodes.len(), terms.directed), &mut stream(11, case as u64));
+        let graph_of = |code: usize| {
+            let ties = all.iter().enumerate().filter(|(bit, _)| code >> bit & 1 == 1);
+            Graph::from_ties(
+                nodes.len(),
+                terms.directed,
+                &ties.map(|(_, &tie)| tie).collect::<Vec<_>>(),
+            )
+        };
+        let log_density = |code| dot(&energy.natural, &terms.sufficient(&graph_of(code), &nodes));
+        let mut weights: Vec<f64> = (0..1 << all.len()).map(log_density).collect();
+        exponentiate(&mut weights);
+        let mut gains = Vec::new();
+        for _ in 0..1500 {
+            let mut graph = graph_of(categorical(rng, &weights));
+            let before = graph.n_ties() as f64;
+            (0..20).for_each(|_| sampler.jump(&mut graph, rng).unwrap());
+            gains.push(graph.n_ties() as f64 - before);
+        }
+        assert_mean(&format!("case {case}"), &gains, 0.0);
+    }
 }
 
 #[test]
