@@ -12,20 +12,27 @@ MESA = "edges + nodefactor('Sex') + nodematch('Grade') + nodematch('Race') + gwe
 MESA_MLE = [-6.188, -0.129, 1.976, 0.270, 1.218]  # From R's ergm.
 
 
-def ess_per_second(run):
+def least_ess(run):
     columns = np.asarray(getattr(run.result, "statistics", run.result)).T
-    return min(bulk_ess(column[None]) for column in columns) / run.cpu
+    return min(bulk_ess(column[None]) for column in columns)
+
+
+def ess_per_second(*runs):
+    return sum(map(least_ess, runs)) / sum(run.cpu for run in runs)
+
+
+def over_seeds(function, *args, **kwargs):
+    return ess_per_second(*(timed(function, *args, seed=seed, **kwargs) for seed in (1, 2, 3)))
 
 
 def beside_ergmx(net, terms, coef, draws, peer_draws, intervals, target):
     """The peer runs at several intervals, and is credited with its best."""
     ergmx = pytest.importorskip("ergmx")
-    options = {"nsim": peer_draws, "output": "stats", "seed": 1}
+    graph, options = net.to_igraph(), {"nsim": peer_draws, "output": "stats"}
     peer = max(
-        ess_per_second(timed(ergmx.simulate, net.to_igraph(), terms, coef, interval=i, **options))
-        for i in intervals
+        over_seeds(ergmx.simulate, graph, terms, coef, interval=i, **options) for i in intervals
     )
-    ours = ess_per_second(timed(le.ERGM(terms).simulate, net, coef, draws, seed=1, threads=1))
+    ours = over_seeds(le.ERGM(terms).simulate, net, coef, draws, threads=1)
     yield Figure("ergmx", peer, "ESS/s")
     yield Figure("localergm", ours, "ESS/s")
     yield Figure("ratio", ours / peer, "x", target)

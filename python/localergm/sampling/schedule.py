@@ -7,9 +7,9 @@ from localergm.sampling.diagnostics import MAX_R_HAT, MIN_ESS, Diagnosis
 from localergm.sampling.run import WORK_PER_SECOND, Run
 from localergm.sampling.target import Target
 
-# A run this cheap goes on to `_AMPLE_DRAWS` a chain before its first check.
+# A run this cheap goes on to this many draws and iterations a chain before its first check.
 _CHEAP_WORK = 1.2 * WORK_PER_SECOND
-_AMPLE_DRAWS = 1000
+_AMPLE_DRAWS, _AMPLE_ITERATIONS = 1000, 2000
 _LEAST_GROWTH, _MOST_GROWTH = 1.2, 2.0
 # The draws of all chains are thinned to fit `_STORED_BYTES`, within these bounds on their number.
 _STORED_BYTES = 250e6
@@ -21,7 +21,7 @@ def next_round(target: Target, run: Run) -> tuple[Run, Diagnosis | None]:
     # More draws cannot repair auxiliary draws that do not mix.
     if run.settings.draws is not None or not run.auxiliary_mixed:
         return replace(run, status="finished"), None
-    ample = min(_AMPLE_DRAWS, _most_stored(run))
+    ample = min(max(_AMPLE_DRAWS, _AMPLE_ITERATIONS // run.spacing), _most_stored(run))
     if run.goal < ample and run.work < _CHEAP_WORK:
         return replace(run, goal=ample, store=run.store.with_room(ample)), None
     run, diagnosis = _diagnosed(target, run)

@@ -164,9 +164,12 @@ impl Problem {
     /// Iterations for each stored draw, so that neighbouring draws differ.
     pub fn default_spacing(&self) -> usize {
         let terms = self.within();
-        // An annealed step moves far, and with shared partners or degrees it is dear.
-        let annealed = self.is_pooled() && self.missing.is_empty();
-        let brisk = terms.is_dyad_independent() || (annealed && !terms.counts_only_motifs());
-        if self.free.is_empty() && brisk { 2 } else { 4 }
+        // An annealed step moves far, and with shared partners or degrees it is too dear to drop.
+        let annealed = self.is_pooled() && self.missing.is_empty() && !terms.counts_only_motifs();
+        match (self.free.is_empty(), terms.is_dyad_independent()) {
+            (true, true) => 2,
+            (true, false) if annealed => 1,
+            _ => 4,
+        }
     }
 }
