@@ -115,6 +115,7 @@ def bench_planted_thousand():
 
 @slow
 def bench_planted_ten_thousand():
+    # 5,000 is the default for this many nodes.
     yield from recover_planted(10_000, 5000, SEEDS[:2], "15 min")
 
 

@@ -1,5 +1,6 @@
 """Every verb, on a small and a large network that nothing was tuned to, beside ergmx."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -99,6 +100,8 @@ def python(*arguments):
 
 
 def bench_import():
+    # As pip does when it installs the package.
+    compileall.compile_dir(Path(le.__file__).parent, quiet=1)
     runs = [timed(python, "-c", "import localergm").wall for _ in range(3)]
     yield Figure("import localergm, with Python's start", min(runs), "s", "0.5 s")
 
