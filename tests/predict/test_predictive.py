@@ -158,6 +158,33 @@ def test_compare_predicts_every_model_s_terms(local):
         le.compare([LOCAL])
 
 
+def test_compare_takes_a_list_of_terms_and_loses_no_fit(local):
+    both = le.compare(local, local, draws=5, seed=1, terms=["ctriple", "isolates"])
+    assert both.summary().filter(statistic="isolates").height == 2
+    with pytest.raises(le.LocalErgmError, match="Two fits have the name 'a'"):
+        le.compare({"a": local}, a=local)
+    with pytest.raises(le.LocalErgmError, match="given as 'sed'"):
+        le.compare(local, sed=1)
+
+
+def test_printing_leaves_out_what_is_empty_or_bulky(local):
+    assert "p_value" not in repr(le.ERGM("edges").prior_predictive(5, draws=5, seed=1))
+    assert "p_value" in repr(local.predictive(5, seed=1))
+    assert len(repr(local.run)) < 300
+
+
+def test_a_sweep_keeps_the_kind_of_prior_on_the_blocks():
+    sweep = le.LocalERGM("edges", blocks=le.Dirichlet(2)).sweep(SAMPSON, [3], 5, 1, progress=False)
+    assert sweep.posteriors[3].model.blocks == le.Dirichlet(3)
+
+
+def test_a_sweep_finds_its_faults_before_it_fits(tmp_path):
+    with pytest.raises(le.LocalErgmError, match="Too many blocks"):
+        LOCAL.sweep(SAMPSON, [2, 10**6], progress=pytest.fail)
+    with pytest.raises(le.LocalErgmError, match="one run"):
+        LOCAL.sweep(SAMPSON, [2, 3], progress=pytest.fail, checkpoint=tmp_path / "run")
+
+
 def test_a_sweep_is_the_same_on_an_executor(tmp_path):
     model = le.LocalERGM("edges + mutual")
     options = {"draws": 50, "seed": 1, "progress": False}

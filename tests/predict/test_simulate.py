@@ -158,7 +158,7 @@ def test_an_estimate_on_the_boundary_can_be_simulated():
     ("arguments", "message"),
     [
         ({"coef": [1]}, "length 1, but the model has 3"),
-        ({"coef": None}, "length 1"),
+        ({"coef": None}, "a list or a dict"),
         ({"coef": {"edges": 1}}, "'edges' is ambiguous"),
         ({"coef": {"within.edge": 1}}, "Did you mean 'within.edges'"),
         ({"coef": {"triangle": 1}}, "no value for 'within.edges', 'between.edges'"),
@@ -166,6 +166,9 @@ def test_an_estimate_on_the_boundary_can_be_simulated():
         ({"coef": [0, 0, [1, 2]]}, "'between.edges' must be a number"),
         ({"coef": [[1, 2], 0, 0]}, "2 values, but there are 3 blocks"),
         ({"coef": [-np.inf, np.inf, 0]}, "both inf and -inf"),
+        ({"coef": le.ERGM("edges").mle(people(6))}, "call its predictive"),
+        ({"blocks": dict.fromkeys(range(6), 0)}, "in node order"),
+        ({"blocks": pl.DataFrame({"id": range(6), "block": 0})}, "in node order"),
         ({"blocks": [1, 2]}, "2 labels, but the network has 6"),
         ({"blocks": [1, "a"] * 3}, "one type"),
         ({"draws": 0}, "draws must be"),

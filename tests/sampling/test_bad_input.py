@@ -85,6 +85,7 @@ FAULTS = [
     (lambda: fit(EDGES).extend(-5), "draws"),
     (lambda: fit(EDGES).memberships(), "has no blocks"),
     (lambda: fit(EDGES).summary(quantiles=[5, 95]), "from 0 to 1"),
+    (lambda: fit(EDGES).summary(quantiles=[[0.5], [0.1, 0.9]]), "from 0 to 1"),
     (lambda: fit(EDGES).to_polars("mu"), "only of 'theta'"),
     (lambda: fit(local()).coclustering(2), "min_probability"),
 ]

@@ -1,6 +1,7 @@
 """Reading the coefficients that a user gives to `simulate`."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import polars as pl
 
 from localergm.errors import LocalErgmError, listing, suggestion
 from localergm.models.bound import BoundModel
-from localergm.predict.scenarios import Floats
+from localergm.models.engine_priors import Floats
 
 
 class BoundaryCoefficients(dict[str, float]):
@@ -56,6 +57,11 @@ def read_coefficients(bound: BoundModel, coef: Any) -> tuple[Floats, Floats]:
 def _in_order(labels: list[str], coef: Any) -> list[Any]:
     if not hasattr(coef, "keys"):
         listed = isinstance(coef, list | tuple | pl.Series) or np.ndim(coef) > 0
+        if not listed and not isinstance(coef, Real | np.ndarray):
+            hint = " To draw from a fit, call its predictive()." * hasattr(coef, "predictive")
+            raise LocalErgmError(
+                f"coef must be a list or a dict by label, not {type(coef).__name__}.{hint}"
+            )
         values = list(coef) if listed else [coef]
         if len(values) != len(labels):
             raise LocalErgmError(

@@ -8,8 +8,9 @@ from typing import Any
 import polars as pl
 
 from localergm.display import Tabulated
-from localergm.errors import LocalErgmError
+from localergm.errors import LocalErgmError, listing
 from localergm.predict.predictive import Predictive
+from localergm.predict.quantities import FurtherTerms, listed
 from localergm.settings import resolve_seed
 from localergm.storage import Saveable, storable
 from localergm.widgets import PredictiveViews
@@ -43,7 +44,7 @@ def compare(
     *more: Any,
     draws: int = 1000,
     seed: int | None = None,
-    terms: str | None = None,
+    terms: FurtherTerms = None,
     distributions: bool = True,
     threads: int | None = None,
     **named: Any,
@@ -58,7 +59,7 @@ def compare(
     seed = resolve_seed(seed)
     models = [getattr(fit, "model", None) for fit in by_name.values()]
     formulas = [text for model in models for text in getattr(model, "formulas", [])]
-    shared = list(dict.fromkeys(formulas if terms is None else [*formulas, terms]))
+    shared = [*dict.fromkeys(formulas), *listed(terms)]
     predictives = {
         name: fit
         if isinstance(fit, Predictive)
@@ -70,20 +71,25 @@ def compare(
 
 
 def _by_name(fits: Any, more: Sequence[Any], named: Mapping[str, Any]) -> dict[str, Any]:
+    pairs = list(named.items())
     if isinstance(fits, Mapping):
-        named, fits = {**{str(name): fit for name, fit in fits.items()}, **named}, None
-    unnamed = [*(fits if isinstance(fits, list | tuple) else [] if fits is None else [fits]), *more]
-    if not unnamed and not named:
+        pairs, fits = [*((str(name), fit) for name, fit in fits.items()), *pairs], None
+    unnamed = [*listed(fits), *more]
+    if not unnamed and not pairs:
         raise LocalErgmError("compare needs fits, as in le.compare({'global': a, 'local': b}).")
-    for fit in [*unnamed, *named.values()]:
+    for name, fit in [*((None, fit) for fit in unnamed), *pairs]:
         if not isinstance(fit, Predictive) and not hasattr(fit, "predictive"):
+            given = type(fit).__name__ + ("" if name is None else f" (given as {name!r})")
             raise LocalErgmError(
-                f"compare takes posteriors, estimates and predictives, not {type(fit).__name__}."
+                f"compare takes posteriors, estimates and predictives, not {given}."
             )
+    uses = Counter(name for name, _ in pairs)
+    if repeated := [name for name, count in uses.items() if count > 1]:
+        raise LocalErgmError(f"Two fits have the name {listing(repeated)}.")
     names = [fit.name if isinstance(fit, Predictive) else fit.model.name for fit in unnamed]
-    uses = Counter([*names, *named])
+    uses.update(names)
     names = [f"{name} ({i})" if uses[name] > 1 else name for i, name in enumerate(names, 1)]
-    return {**dict(zip(names, unnamed, strict=True)), **named}
+    return dict([*zip(names, unnamed, strict=True), *pairs])
 
 
 def _require_one_network(predictives: Mapping[str, Predictive]) -> None:

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from localergm.display import Tabulated
 from localergm.errors import LocalErgmError, listing, suggestion
+from localergm.models.engine_priors import Floats
+from localergm.results.tables import QUANTILES, described
 from localergm.storage import Saveable, storable
 from localergm.widgets import PredictiveViews
 
-Floats = NDArray[np.float64]
+# The columns of a summary that are null without an observed network.
+AGAINST_OBSERVED = ("observed", "p_value", "rmsd")
 
 
 @storable
@@ -90,6 +92,10 @@ class Predictive(Tabulated, PredictiveViews, Saveable):
     def _heading(self) -> str:
         return f"{self.statistics.height:,} predictive draws of {self.name}"
 
+    def _tables(self) -> list[pl.DataFrame]:
+        table = self.summary()
+        return [table if self.observed else table.drop(AGAINST_OBSERVED)]
+
 
 def _summarize(
     key: str, names: Sequence[str], draws: Floats, observed: Floats | float
@@ -100,16 +106,11 @@ def _summarize(
     # Sums of the same weights in another order must still count as equal.
     deviations[np.abs(deviations) <= 1e-10 * np.abs(observed)] = 0.0
     tail = np.minimum(np.heaviside(deviations, 1).mean(0), np.heaviside(-deviations, 1).mean(0))
-    low, median, high = np.quantile(draws, [0.025, 0.5, 0.975], axis=0)
     table = {
         key: pl.Series(names, dtype=pl.String),
         "observed": observed.mean(axis=0),
-        "mean": draws.mean(axis=0),
-        "sd": draws.std(axis=0, ddof=1) if len(draws) > 1 else np.full(len(names), np.nan),
-        "q2.5": low,
-        "q50": median,
-        "q97.5": high,
+        **described(draws.T, QUANTILES),
         "p_value": np.minimum(1.0, 2 * tail),
         "rmsd": np.sqrt(np.square(deviations).mean(axis=0)),
     }
-    return pl.DataFrame(table).fill_nan(None)
+    return pl.DataFrame(table).drop("p_positive").fill_nan(None)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from localergm.formula import Design
 from localergm.models.blocks import UNKNOWN
 from localergm.models.bound import BoundModel
-from localergm.models.engine_priors import EnginePrior
-from localergm.predict.scenarios import Floats, Scenarios, check_draws
+from localergm.models.engine_priors import EnginePrior, Floats
+from localergm.predict.scenarios import Scenarios, check_draws
 
 # A Gamma draw of small shape can underflow to zero.
 _TINY = 1e-100

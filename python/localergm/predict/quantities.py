@@ -9,8 +9,9 @@ import polars as pl
 
 from localergm import _core
 from localergm.formula import parse
+from localergm.models.engine_priors import Floats
 from localergm.network import Network
-from localergm.predict.predictive import Distribution, Floats, Predictive
+from localergm.predict.predictive import Distribution, Predictive
 
 Tables: TypeAlias = dict[str, Any]
 FurtherTerms: TypeAlias = str | Sequence[str] | None
@@ -19,15 +20,17 @@ _TRIADS = "003 012 102 021D 021U 021C 111D 111U 030T 030C 201 120D 120U 120C 210
 _NUMBERS = ("statistics", "within", "observed_within")
 
 
+def listed(given: Any) -> list[Any]:
+    """An argument that may be None, one item, or a list of items."""
+    return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
+
+
 class Quantities:
     """The statistics of several formulas on the nodes of `net`, each label once."""
 
     def __init__(self, net: Network, formulas: Sequence[str], further: FurtherTerms = None) -> None:
-        more = (
-            further if isinstance(further, list | tuple) else [] if further is None else [further]
-        )
         specs, columns, width = [], dict[str, int](), 0
-        for text in [*formulas, *more]:
+        for text in [*formulas, *listed(further)]:
             design = parse(text, model=False).bind(net, standardize=False)
             remaining = iter(design.statistic_labels)
             for spec in design.specs:

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from localergm import _core, limits
 from localergm.formula import parse
 from localergm.models.bound import BoundModel
+from localergm.models.engine_priors import Floats
 from localergm.settings import whole_number
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Simulating networks at given coefficients."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -62,6 +63,11 @@ def given_blocks(net: Network, blocks: Any) -> Blocks:
     """The blocks that a user gives: a label for each node, or the name of a node column."""
     if isinstance(blocks, str):
         return Blocks.of(net, blocks)
+    if isinstance(blocks, Mapping) or (isinstance(blocks, pl.DataFrame) and blocks.width > 1):
+        raise LocalErgmError(
+            "blocks must be a label for each node in node order, such as "
+            f"post.memberships()['block'], not a {type(blocks).__name__}."
+        )
     try:
         if not isinstance(blocks, pl.Series):
             values = np.asarray(blocks, dtype=object).reshape(-1).tolist()

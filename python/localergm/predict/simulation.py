@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from localergm.display import Tabulated
 from localergm.limits import MAX_TIES, check_limit
 from localergm.network import Network
-from localergm.predict.predictive import Predictive
+from localergm.predict.predictive import AGAINST_OBSERVED, Predictive
 from localergm.storage import Saveable, storable
 
 
@@ -77,7 +77,7 @@ class Simulation(Tabulated, Saveable):
 
     def summary(self) -> pl.DataFrame:
         """The mean, standard deviation and quantiles of each statistic."""
-        return Predictive("", self.statistics, {}).summary().drop("observed", "p_value", "rmsd")
+        return Predictive("", self.statistics, {}).summary().drop(AGAINST_OBSERVED)
 
     def _heading(self) -> str:
         return f"{len(self.networks):,} simulated networks (seed {self.seed})"

@@ -11,7 +11,6 @@ import polars as pl
 
 from localergm.errors import LocalErgmError
 from localergm.limits import MAX_BLOCKS
-from localergm.models.blocks import StickBreaking
 from localergm.models.ergm import ERGM
 from localergm.network import Network
 from localergm.predict.comparison import Comparison, compare
@@ -67,11 +66,14 @@ def sweep(
     caps = sorted({whole_number("Each of max_blocks", cap, 1, MAX_BLOCKS) for cap in listed})
     if not caps:
         raise LocalErgmError(f"max_blocks must be a list such as [1, 2, 3], not {max_blocks!r}.")
+    if options.get("checkpoint") is not None:
+        raise LocalErgmError("A checkpoint holds one run, and a sweep makes several.")
+    models = [replace(model, blocks=type(model.blocks)(cap)) for cap in caps]
     # Faults in these must show before the fits, not after.
     draws, seed = check_draws(draws), resolve_seed(seed)
     Quantities(net, model.formulas, terms)
+    models[-1].bind(net)
 
-    models = [replace(model, blocks=StickBreaking(cap)) for cap in caps]
     fits = [
         partial(each.sample, net, seed=seed, threads=threads, executor=executor, **options)
         for each in ([ERGM(model.within), *models[1:]] if caps[0] == 1 else models)

@@ -19,7 +19,7 @@ def described(
     values: NDArray[np.float64], quantiles: Sequence[float]
 ) -> dict[str, NDArray[np.float64]]:
     """Columns of the mean, sd, quantiles and P(>0) of each row of `values`; NaN without draws."""
-    if isinstance(quantiles, str) or np.ndim(quantiles) != 1:
+    if not isinstance(quantiles, list | tuple | range) and np.ndim(quantiles) != 1:
         raise LocalErgmError(f"quantiles must be a list of numbers, not {quantiles!r}.")
     levels = [probability("A quantile", level) for level in quantiles]
     count = values.shape[1]

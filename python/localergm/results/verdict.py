@@ -23,8 +23,8 @@ def faults(run: Run, names: list[str], diagnosis: Diagnosis) -> dict[str, str]:
         )
     if run.status == "capped" and (run.settings.draws or not diagnosis.passed.all()):
         found["not converged: stopped at the cap on work"] = (
-            f"Not converged: stopped at the cap on work (about {run.work / WORK_PER_SECOND:,.3g} s "
-            f"of one core) with {run.n_draws:,} draws a chain. {_shortfall(names, diagnosis)}"
+            f"Not converged: stopped at the cap on work, with {run.n_draws:,} draws a chain from "
+            f"about {run.work / WORK_PER_SECOND:,.3g} s of one core. {_shortfall(names, diagnosis)}"
             "extend() goes on, and max_work= sets the cap."
         )
     elif not diagnosis.passed.all() and not found:

@@ -89,8 +89,8 @@ class Run:
     spacing: int
     goal: int
     work_limit: float
-    store: DrawStore
-    chains: list[ChainState]
+    store: DrawStore = field(repr=False)
+    chains: list[ChainState] = field(repr=False)
     discarded: int = 0
     status: Literal["interrupted", "capped", "finished"] = "interrupted"
     threads: int | None = None
