@@ -74,11 +74,19 @@ def _columns(table: pl.DataFrame) -> list[_Column]:
     ]
 
 
+def number_text(value: float, digits: int = 3) -> str:
+    """A number to `digits` decimals. A coefficient of dollars is tiny, and gets an exponent."""
+    if isinstance(value, int):
+        return str(value)
+    if value == 0 or 10.0**-digits <= abs(value) < 1e7:
+        return f"{value:.{digits}f}"
+    return f"{value:.{max(digits - 1, 0)}e}"
+
+
 def _cell(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, float):
-        # Three decimals would show the coefficient of a covariate in dollars as zero.
-        return f"{value:.3f}" if value == 0 or 1e-3 <= abs(value) < 1e7 else f"{value:.2e}"
+        return number_text(value)
     text = "".join(each if each.isprintable() else repr(each)[1:-1] for each in str(value))
     return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."

@@ -1,14 +1,15 @@
 """Write result tables as CSV, Markdown and LaTeX, in which users' text stays text."""
 
-import math
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import polars as pl
 
+from localergm.display import number_text
 from localergm.errors import LocalErgmError, listing
-from localergm.network.tables import as_ids, as_table, csv_bytes
+from localergm.network.csv_guard import csv_bytes
+from localergm.network.tables import as_ids, as_table
 from localergm.paths import PathName, as_path
 from localergm.settings import whole_number
 from localergm.storage import atomic_write
@@ -71,7 +72,7 @@ def write_table(table: Any, path: PathName, *, digits: int = 3) -> None:
 def _markdown(table: pl.DataFrame, notes: Sequence[str], digits: int) -> str:
     columns = []
     for values in table:
-        name, *cells = _cells(values, _markdown_text, lambda number: _number(number, digits))
+        name, *cells = _cells(values, _markdown_text, lambda number: number_text(number, digits))
         width = max(3, len(name), *map(len, cells))
         numeric = values.dtype.is_numeric()
         rule = "-" * (width - 1) + (":" if numeric else "-")
@@ -103,17 +104,8 @@ def _cells(
     return [text(values.name), *("" if cell is None else write(cell) for cell in cells)]
 
 
-def _number(value: float, digits: int) -> str:
-    if isinstance(value, int):
-        return str(value)
-    # A coefficient in the user's units may be tiny, and must not be shown as 0.000.
-    if value and math.isfinite(value) and not 10.0**-digits <= abs(value) < 1e9:
-        return f"{value:.{max(digits - 1, 0)}e}"
-    return f"{value:.{digits}f}"
-
-
 def _latex_number(value: float, digits: int) -> str:
-    written = _number(value, digits).replace("inf", r"\infty").replace("nan", r"\mathrm{NaN}")
+    written = number_text(value, digits).replace("inf", r"\infty").replace("nan", r"\mathrm{NaN}")
     return "$" + re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", written) + "$"
 
 

@@ -10,8 +10,8 @@ from r_networks import r_network
 
 import localergm as le
 from localergm.formula import parse
-from localergm.formula.catalogue import TERMS
-from localergm.formula.reference import term_reference
+from localergm.formula.arguments import usage
+from localergm.formula.catalogue import GROUPS, TERMS
 
 DIRECTED, UNDIRECTED = r_network("small_directed"), r_network("small_undirected")
 
@@ -155,7 +155,19 @@ def test_any_text_gives_statistics_or_a_clean_error(text):
             assert np.isfinite(list(le.statistics(net, text).values())).all()
 
 
-def test_the_term_reference_is_fresh():
-    page = Path(__file__).parents[2] / "docs/terms.md"
-    hint = "run: python -m localergm.formula.reference > docs/terms.md"
-    assert page.read_text(encoding="utf-8") == term_reference(), hint
+def manual_row(term):
+    cells = (
+        f"`{usage(term.name, term.signature)}`",
+        term.definition + "".join(f" Also written `{alias}`." for alias in term.aliases),
+        ", ".join(f"`{label}`" for label in term.label.split(", ")),
+        term.only or "both",
+        "yes" if term.dyad_independent else "no",
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+@pytest.mark.parametrize("title", GROUPS)
+def test_the_manual_lists_the_catalogue(title):
+    page = (Path(__file__).parents[2] / "docs/terms.md").read_text(encoding="utf-8")
+    table = page.split(f"## {title}\n\n")[1].split("\n\n")[0]
+    assert table.splitlines()[2:] == list(map(manual_row, GROUPS[title]))

@@ -171,22 +171,14 @@ def dyad_matrix(net: Network, name: str) -> NDArray[np.float64]:
         )
     matrix = np.array(net.dyad_covariates[name], dtype=np.float64, order="C")
     np.fill_diagonal(matrix, 0.0)
-
-    def pairs(where: NDArray[np.bool_]) -> str:
-        ids = net.nodes["id"]
-        return listing((ids[i], ids[j]) for i, j in np.argwhere(where)[:5].tolist())
-
-    if not np.isfinite(matrix).all():
-        raise LocalErgmError(
-            f"the dyad covariate {name!r} is null or not finite for pairs such as "
-            f"{pairs(~np.isfinite(matrix))}. Fill in these values."
-        )
     if net.directed:
         return matrix
     unequal = np.abs(matrix - matrix.T) > 1e-9 * np.abs(matrix).max(initial=0.0)
     if unequal.any():
+        ids = net.nodes["id"]
+        pairs = listing((ids[i], ids[j]) for i, j in np.argwhere(unequal)[:5].tolist())
         raise LocalErgmError(
             f"the network is undirected, but the dyad covariate {name!r} is not symmetric at "
-            f"pairs such as {pairs(unequal)}. Make it symmetric, for example by (x + x.T) / 2."
+            f"pairs such as {pairs}. Make it symmetric, for example by (x + x.T) / 2."
         )
     return (matrix + matrix.T) / 2

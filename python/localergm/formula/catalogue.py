@@ -1,4 +1,4 @@
-"""Every term, once. The parser, the error messages and docs/terms.md all read this list."""
+"""Every term, once. The parser and the error messages read it, and docs/terms.md must match."""
 
 from dataclasses import dataclass
 from typing import Literal

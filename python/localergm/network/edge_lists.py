@@ -10,9 +10,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing, suggestion
+from localergm.network.cells import as_numbers
 from localergm.network.factorize import factorize, in_pieces
 from localergm.network.nodes import given_nodes, nodes_named_in, positions
-from localergm.network.tables import as_ids, as_numbers, as_table, unnamed
+from localergm.network.tables import as_ids, as_table, unnamed
 from localergm.network.ties import Ties
 
 Weight = str | Literal[False] | None

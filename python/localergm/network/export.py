@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from localergm.errors import LocalErgmError
-from localergm.network.tables import csv_bytes
+from localergm.network.csv_guard import csv_bytes
 from localergm.paths import PathName
 from localergm.storage import atomic_write, check_writable
 

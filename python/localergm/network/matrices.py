@@ -10,16 +10,9 @@ from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing
 from localergm.limits import MAX_MATRIX_NODES, MAX_TIES, check_limit
+from localergm.network.cells import as_numbers
 from localergm.network.nodes import node_table, numbered_nodes, positions
-from localergm.network.tables import (
-    as_ids,
-    as_numbers,
-    as_table,
-    column,
-    is_pandas,
-    stacked,
-    unnamed,
-)
+from localergm.network.tables import as_ids, as_table, column, is_pandas, stacked, unnamed
 from localergm.network.ties import Ties, pair_keys
 
 Matrix = NDArray[Any]

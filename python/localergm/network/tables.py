@@ -11,12 +11,6 @@ import polars as pl
 from localergm.errors import LocalErgmError
 from localergm.limits import MAX_TIES, check_limit
 
-MISSING_WORDS = ("", "NA", "N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", ".")
-
-_THOUSANDS = r"^-?[1-9]\d{0,2},\d{3}$"
-# What a spreadsheet would run as a formula, after any apostrophes that already guard it.
-_FORMULA = r"'*(?:[=@\t\r]|[+-].*[^\d.]|\s+[=@+-])"
-
 
 def is_pandas(value: object) -> bool:
     """Tell a pandas data frame without importing pandas."""
@@ -119,77 +113,9 @@ def as_ids(values: pl.Series) -> pl.Series:
     return values.cast(pl.String)
 
 
-def without_missing_words(text: pl.Series) -> pl.Series:
-    """Text with a null wherever it spells a missing value."""
-    return text.set(text.is_in(MISSING_WORDS).fill_null(False), None)
-
-
-def as_numbers(values: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """The values as floats, null where missing, and a mask of those that are no number."""
-    if values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Null):
-        numbers = values.cast(pl.Float64).fill_nan(None)
-        return numbers, pl.repeat(False, len(values), eager=True)
-    text = as_ids(values)
-    numbers = text.cast(pl.Float64, strict=False)
-    if numbers.null_count() > text.null_count():
-        text = without_missing_words(text.str.strip_chars())
-        words = {"true": "1", "false": "0", "yes": "1", "no": "0"}
-        spelt = text.str.to_lowercase().replace(words).str.replace("\N{MINUS SIGN}", "-")
-        # A comma is a decimal mark, unless each one could also group thousands.
-        if (spelt.str.contains(r"^-?\d*,\d+$") & ~spelt.str.contains(_THOUSANDS)).any():
-            spelt = spelt.str.replace(",", ".", literal=True)
-        numbers = spelt.cast(pl.Float64, strict=False)
-    return numbers.fill_nan(None), numbers.is_null() & text.is_not_null()
-
-
 def stacked(cells: pl.DataFrame) -> pl.Series:
     """The columns of a table, all of one type, end to end."""
     return pl.concat(cells.get_columns(), rechunk=True)
-
-
-def typed_column(text: pl.Series) -> pl.Series:
-    """Text as whole numbers, floats or booleans, if all of it is. Codes such as 007 stay text."""
-    known = without_missing_words(text)
-    lower = known.str.to_lowercase()
-    if known.count() == 0 or known.str.contains(r"^[+-]?0\d|^\d{19}").any():
-        return known
-    if lower.is_in(["true", "false"]).all():
-        return lower == "true"
-    whole = known.cast(pl.Int64, strict=False)
-    if whole.count() == known.count():
-        return whole
-    numbers, bad = as_numbers(known)
-    if bad.any() or lower.is_in(["true", "false", "yes", "no"]).any():
-        return unguarded(known)
-    return numbers
-
-
-def typed_table(cells: pl.DataFrame) -> pl.DataFrame:
-    names = distinct(unguarded(pl.Series(cells.columns, dtype=pl.String)))
-    return pl.DataFrame(dict(zip(names, map(typed_column, cells), strict=True)))
-
-
-def csv_bytes(table: pl.DataFrame) -> bytes:
-    """CSV in which an apostrophe keeps a spreadsheet from running any text as a formula."""
-    names = _guarded(pl.Series(table.columns, dtype=pl.String))
-    columns = [
-        values
-        if values.dtype.is_numeric() or values.dtype == pl.Boolean
-        else _guarded(as_ids(values))
-        for values in table
-    ]
-    return pl.DataFrame(dict(zip(names, columns, strict=True))).write_csv().encode()
-
-
-def unguarded(text: pl.Series) -> pl.Series:
-    """Text without the apostrophes that `csv_bytes` adds."""
-    if not text.str.starts_with("'").any():
-        return text
-    return text.str.replace(f"(?s)^'({_FORMULA})", "$1")
-
-
-def _guarded(text: pl.Series) -> pl.Series:
-    return text.str.replace(f"(?s)^({_FORMULA})", "'$1")
 
 
 def _is_collection(value: object) -> bool:

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from localergm.network import Network
+from localergm.sampling.diagnostics import MAX_R_HAT, MIN_ESS
 from localergm.widgets.binning import bin_edges, extent
 from localergm.widgets.layout import positions
 from localergm.widgets.page import Floats, Graph, Partitions, Trace
@@ -112,4 +113,4 @@ def _verdict(diagnostics: Mapping[str, Any]) -> tuple[str, bool]:
     r_hat, ess = diagnostics.get("r_hat"), diagnostics.get("ess")
     if r_hat is None or ess is None or np.isnan(r_hat):
         return diagnostics.get("note") or "", True
-    return f"R-hat {r_hat:.3f} · ESS {ess:,.0f}", bool(r_hat < 1.01 and ess >= 400)
+    return f"R-hat {r_hat:.3f} · ESS {ess:,.0f}", bool(r_hat < MAX_R_HAT and ess >= MIN_ESS)

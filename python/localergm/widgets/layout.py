@@ -6,6 +6,8 @@ is an island, so that time grows with the ties and blocks stay apart however man
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from localergm.widgets.page import Floats
 
@@ -38,13 +40,8 @@ def positions(edges: NDArray[np.integer], block: NDArray[np.integer]) -> Floats:
 
 
 def _components(n: int, ties: Indices) -> Indices:
-    root = np.arange(n)
-    while np.any(apart := root[ties[:, 0]] != root[ties[:, 1]]):
-        ends = root[ties[apart]]
-        np.minimum.at(root, ends.max(axis=1), ends.min(axis=1))
-        while np.any(root != root[root]):
-            root = root[root]
-    return root
+    graph = coo_array((np.ones(len(ties)), tuple(ties.T)), shape=(n, n))
+    return np.asarray(connected_components(graph, directed=False)[1])
 
 
 def _islands(ties: Indices, island: Indices) -> Floats:

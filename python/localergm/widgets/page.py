@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from localergm.display import number_text
 from localergm.errors import LocalErgmError, listing, suggestion
 
 Floats = NDArray[np.float64]
@@ -155,10 +156,7 @@ def _cells(column: pl.Series) -> list[str]:
     def text(value: Any) -> str:
         if not isinstance(value, float):
             return "" if value is None else str(value)
-        if whole or abs(value) >= 1000:
-            return f"{value:,.0f}"
-        tiny = 0 < abs(value) < 0.0005 and column.name not in ("p_value", "p_positive")
-        return f"{value:.1e}" if tiny else f"{value:.3f}"
+        return f"{value:,.0f}" if whole or abs(value) >= 1000 else number_text(value)
 
     whole = column.name == "ess" or (column.dtype.is_float() and (column % 1 == 0).all())
     return [text(value) for value in column]

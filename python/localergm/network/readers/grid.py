@@ -8,7 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from localergm.limits import MAX_CELLS, MAX_COLUMNS, check_limit
-from localergm.network.tables import as_ids, as_numbers, table_of, unnamed
+from localergm.network.cells import as_numbers
+from localergm.network.tables import as_ids, table_of, unnamed
 
 Row = tuple[str | None, ...]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from localergm.errors import LocalErgmError, listing
+from localergm.network.cells import MISSING_WORDS
 from localergm.network.edge_lists import (
     ID_WORDS,
     SOURCE_WORDS,
@@ -25,7 +26,7 @@ from localergm.network.readers.grid import (
     is_row_counter,
 )
 from localergm.network.readers.options import Options
-from localergm.network.tables import MISSING_WORDS, unnamed
+from localergm.network.tables import unnamed
 
 HEADER_WORDS = {*ID_WORDS, *SOURCE_WORDS, *TARGET_WORDS, *WEIGHT_WORDS} - {"w"}
 HEADER_WORDS |= {"respondent", "actor", "friend", "friends", "partner", "person", "student"}

@@ -6,6 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from localergm.errors import LocalErgmError, listing
+from localergm.network.cells import MISSING_WORDS
+from localergm.network.csv_guard import unguarded
 from localergm.network.edge_lists import column_called, edge_list_ties, table_ends
 from localergm.network.nodes import ROW_NUMBER_COLUMNS
 from localergm.network.readers.grid import (
@@ -26,7 +28,6 @@ from localergm.network.readers.headers import (
 from localergm.network.readers.matrix_layout import named_matrix, plain_matrix
 from localergm.network.readers.nominations import nomination_columns, nomination_ties
 from localergm.network.readers.options import Options, choose_relation, refuse_relation
-from localergm.network.tables import MISSING_WORDS, unguarded
 from localergm.network.ties import Ties
 
 

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError, listing
+from localergm.network.cells import MISSING_WORDS, as_numbers, typed_table
 from localergm.network.edge_lists import WEIGHT_WORDS, column_called
 from localergm.network.matrices import labelled_matrix, matrix_ties, same_but_for_spelling
 from localergm.network.nodes import ID_COLUMNS, node_table, nodes_named_in, positions
@@ -19,7 +20,7 @@ from localergm.network.readers.grid import (
     is_numeric,
 )
 from localergm.network.readers.options import Options
-from localergm.network.tables import MISSING_WORDS, as_numbers, stacked, table_of, typed_table
+from localergm.network.tables import stacked, table_of
 from localergm.network.ties import Ties
 
 _NOTE = "Read as an adjacency matrix."

@@ -3,6 +3,8 @@
 import polars as pl
 
 from localergm.errors import LocalErgmError, listing
+from localergm.network.cells import MISSING_WORDS, typed_table
+from localergm.network.csv_guard import unguarded
 from localergm.network.edge_lists import column_called, words
 from localergm.network.nodes import ID_COLUMNS, id_column, node_table
 from localergm.network.readers.grid import (
@@ -19,7 +21,7 @@ from localergm.network.readers.headers import (
     shape,
     under_header,
 )
-from localergm.network.tables import MISSING_WORDS, table_of, typed_table, unguarded
+from localergm.network.tables import table_of
 
 
 def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:

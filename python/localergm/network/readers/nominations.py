@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from localergm.errors import LocalErgmError, listing
+from localergm.network.cells import MISSING_WORDS, typed_table
 from localergm.network.edge_lists import (
     SOURCE_WORDS,
     WEIGHT_WORDS,
@@ -17,7 +18,7 @@ from localergm.network.nodes import ID_COLUMNS, node_table, nodes_named_in, posi
 from localergm.network.readers.grid import SAMPLE_ROWS, Grid, ids_as_typed, is_numeric
 from localergm.network.readers.headers import numbered_columns
 from localergm.network.readers.options import Options, choose_relation, refuse_relation
-from localergm.network.tables import MISSING_WORDS, stacked, typed_table
+from localergm.network.tables import stacked
 from localergm.network.ties import Ties
 
 _NOMINATION_WORDS = ("nom", "friend", "alter", "choice", "contact", "partner", "target")

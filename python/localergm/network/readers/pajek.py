@@ -12,9 +12,9 @@ import polars as pl
 
 from localergm.errors import LocalErgmError
 from localergm.limits import MAX_NODES, check_limit
+from localergm.network.cells import typed_column
 from localergm.network.nodes import node_table, numbered_nodes
 from localergm.network.readers.options import choose_relation
-from localergm.network.tables import typed_column
 from localergm.network.ties import Ties
 
 _TOKEN = re.compile(r'"([^"]*)"|(\S+)')

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from localergm.errors import LocalErgmError, listing
+from localergm.network.cells import MISSING_WORDS
 from localergm.network.edge_lists import Weight
 from localergm.network.network import Network, with_node_table
 from localergm.network.nodes import user_table
@@ -14,7 +15,7 @@ from localergm.network.readers.files import NodeSource, file_nodes, file_ties, r
 from localergm.network.readers.grid import Grid
 from localergm.network.readers.node_files import grid_nodes
 from localergm.network.readers.options import Layout, Options
-from localergm.network.tables import MISSING_WORDS, as_ids
+from localergm.network.tables import as_ids
 from localergm.network.ties import Symmetrize, Ties
 from localergm.paths import PathName, existing_file
 

@@ -1,5 +1,6 @@
 """Turn a file into text."""
 
+import codecs
 import gzip
 import re
 import unicodedata
@@ -10,6 +11,7 @@ from localergm.errors import LocalErgmError
 from localergm.limits import MAX_FILE_BYTES, check_limit
 
 _FULL_WIDTH = re.compile("[\uff0e\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
+_WINDOWS_NOTE = "Read the text as Windows-1252. If accents look wrong, give encoding=."
 
 
 def file_bytes(file: Path) -> bytes:
@@ -32,21 +34,19 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
 
     if not data.strip():
         raise LocalErgmError("It is empty.")
-    notes: tuple[str, ...] = ()
-    if encoding is None:
-        usual = ["utf-8", "windows-1252"]
-        decoded = UnicodeDammit(data, user_encodings=usual)
-        tried = [decoded.detector.sniffed_encoding, *usual]  # Any other would be a guess.
-        text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-        if decoded.contains_replacement_characters or used not in tried:
-            raise LocalErgmError("It is not text, or its encoding must be named with encoding=.")
-        if used == "windows-1252":
-            notes = ("Read the text as Windows-1252. If accents look wrong, give encoding=.",)
-    else:
-        try:
-            text = data.decode(encoding)
-        except (UnicodeError, LookupError) as error:
-            raise LocalErgmError(f"It is not text in encoding={encoding!r} ({error}).") from error
+    expected = [codecs.lookup(encoding).name] if encoding else ["utf-8", "cp1252"]
+    decoded = UnicodeDammit(data, user_encodings=expected)
+    text, used = decoded.unicode_markup or "", decoded.original_encoding
+    # Any other encoding is the library's guess.
+    if decoded.contains_replacement_characters or used not in (
+        *expected,
+        decoded.detector.sniffed_encoding,
+    ):
+        raise LocalErgmError(
+            f"It is not text in {encoding or 'UTF-8 or Windows-1252'}. Save it as UTF-8, or name "
+            "its encoding, as in encoding='mac-roman'."
+        )
+    notes = (_WINDOWS_NOTE,) if used == "cp1252" and not encoding else ()
     if "\0" in text:
         raise LocalErgmError(
             "It holds NUL characters, so it is not text, or its encoding must be named, as in "

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from localergm.errors import LocalErgmError
 from localergm.limits import MAX_MATRIX_NODES, MAX_NODES, check_limit
+from localergm.network.cells import as_numbers
 from localergm.network.matrices import align_columns, entry_ties, matrix_ties
 from localergm.network.nodes import node_table, numbered_nodes
 from localergm.network.readers.options import choose_relation
-from localergm.network.tables import as_numbers
 from localergm.network.ties import Ties
 
 _TOKEN = re.compile(r'"([^"\n]*)"|([^\s,]+)')
