@@ -1,6 +1,7 @@
 """Check the paths that users give."""
 
 from os import PathLike, fspath
+from os.path import expanduser
 from pathlib import Path
 
 from localergm.errors import LocalErgmError, suggestion
@@ -13,7 +14,8 @@ def as_path(path: PathName) -> Path:
         raise LocalErgmError(
             f"Expected the path of a file, not {type(path).__name__} {path!r:.60}."
         )
-    return Path(path).expanduser()
+    # Path.expanduser raises on a name such as Excel's ~$ties.xlsx.
+    return Path(expanduser(path))
 
 
 def existing_file(path: PathName) -> Path:

@@ -9,7 +9,7 @@ import polars as pl
 from localergm.display import number_text
 from localergm.errors import LocalErgmError, listing
 from localergm.network.csv_guard import csv_bytes
-from localergm.network.tables import as_ids, as_table
+from localergm.network.tables import as_ids, as_table, with_row_names
 from localergm.paths import PathName, as_path
 from localergm.settings import whole_number
 from localergm.storage import atomic_write
@@ -49,7 +49,9 @@ def format_table(table: Any, style: Style = "markdown", *, digits: int = 3) -> s
         raise LocalErgmError(
             "Expected a table or a result. For a network, give net.nodes or net.edges."
         )
-    table = as_table(table, "table")
+    table = as_table(with_row_names(table), "table")
+    if not table.width:
+        raise LocalErgmError("The table has no columns.")
     if style == "csv":
         return csv_bytes(table).decode()
     if style == "markdown":

@@ -155,6 +155,12 @@ def test_any_text_gives_statistics_or_a_clean_error(text):
             assert np.isfinite(list(le.statistics(net, text).values())).all()
 
 
+@pytest.mark.parametrize("quoted", ["\u2018group\u2019", "\u201cgroup\u201d"])
+def test_quotes_that_an_editor_curled(quoted):
+    expected = le.statistics(DIRECTED, "nodematch('group')")
+    assert le.statistics(DIRECTED, f"nodematch({quoted})") == expected
+
+
 def manual_row(term):
     cells = (
         f"`{usage(term.name, term.signature)}`",

@@ -14,6 +14,8 @@ QUICK = "--draws 10 --warmup 10 --seed 1"
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     net = le.datasets.sampson()
     net.edges.write_csv("ties.csv")
     net.nodes.write_csv("nodes.csv")
@@ -74,6 +76,8 @@ def test_options_reach_the_reader_and_a_csv_gets_the_summary(capsys):
         ("ties.csv --directed --within edges --blocks group", "not a node column"),
         ("ties.csv --directed --within edges --max-blocks 0", "max_blocks"),
         ("ties.csv --directed --within edges --out ./ties.csv", "overwrite"),
+        ("~/ties.csv --directed --within edges --out ties.csv", "overwrite"),
+        ("ties.csv --directed --within edges --out summary.xlsx", "no .xlsx files"),
         ("ties.csv --directed --within edges --report absent/page.html", "does not exist"),
         ("ties.csv --directed --within edges --memberships blocks.txt", ".csv"),
         ("--dataset sampson --undirected --within edges", "--undirected cannot go"),
@@ -83,6 +87,12 @@ def test_options_reach_the_reader_and_a_csv_gets_the_summary(capsys):
 def test_bad_input_exits_with_2(line, cause, capsys):
     assert fit(line) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_quiet_still_warns_of_a_slip_in_the_file(capsys, tmp_path):
+    (tmp_path / "ties.csv").write_text("from,to\nAnn,Bob\nBob,ann\n")
+    fit(f"ties.csv --directed --within edges --global --quiet {QUICK}")
+    assert "'Ann', 'ann'" in capsys.readouterr().err
 
 
 def test_the_module_runs_as_a_command():

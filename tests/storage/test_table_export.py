@@ -1,5 +1,6 @@
 import csv
 
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -56,6 +57,15 @@ def test_latex():
         r"\hline",
         r"\end{tabular}",
     ]
+
+
+def test_the_row_names_of_pandas_are_kept():
+    assert le.format_table(pd.DataFrame({"mean": [2]}, ["edges"]), "csv").split()[1] == "edges,2"
+
+
+def test_a_table_needs_a_column():
+    with pytest.raises(le.LocalErgmError, match="no columns"):
+        le.format_table([], "latex")
 
 
 def test_an_unknown_style_is_refused(tmp_path):

@@ -170,6 +170,14 @@ def test_bad_arguments_are_named(post, pred, call, message):
         call(post, pred)
 
 
+def test_parameters_may_be_a_column_and_are_checked_when_set(post):
+    labels = post.summary()["parameter"][:2]
+    view = post.widget(parameters=labels)
+    assert view.parameters == labels.to_list()
+    with pytest.raises(le.LocalErgmError, match="no parameter 'absent'"):
+        view.parameters = ["absent"]
+
+
 def test_a_network_past_the_limit_is_left_out_with_a_notice(post, monkeypatch):
     monkeypatch.setattr(pages, "MAX_DRAWN_NODES", 17)
     page = pages.fit_page(post)

@@ -20,6 +20,8 @@ from localergm.models.ergm import ERGM
 from localergm.models.local_ergm import LocalERGM
 from localergm.models.priors import Priors
 from localergm.network import Network, read_network
+from localergm.network.display import cleaning_notes
+from localergm.paths import as_path
 from localergm.results.posterior import Posterior
 from localergm.sampling.interrupts import Interrupted
 from localergm.storage import check_writable
@@ -46,7 +48,7 @@ def _fit(options: Namespace) -> int:
     model = _model(options)
     _check_outputs(options)
     net = _network(options)
-    _show(options, f"{net.summary()}\n")
+    _show(options, f"{net.summary()}\n", cleaning_notes(net.cleaning))
     try:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             post = model.sample(net, progress=not options.quiet, **_given(options, RUN_OPTIONS))
@@ -61,11 +63,7 @@ def _fit(options: Namespace) -> int:
         kept = options.checkpoint or options.out
         _warn(f"interrupted; the draws so far are in {kept}" if kept else "interrupted")
         return INTERRUPTED
-    if options.quiet:
-        for note in post.notes:
-            _warn(note)
-    else:
-        _show(options, "\n".join([repr(post), *_members(post)]))
+    _show(options, "\n".join([repr(post), *_members(post)]), post.notes)
     if options.memberships and post.run.n_draws:
         write_table(post.memberships(), options.memberships)
     if options.report:
@@ -104,7 +102,7 @@ def _network(options: Namespace) -> Network:
 
 def _check_outputs(options: Namespace) -> None:
     """Refuse, before the run, a file that cannot be written or that would replace another."""
-    taken = {Path(path).resolve() for path in _given(options, ("file", "nodes")).values()}
+    taken = {as_path(path).resolve() for path in _given(options, ("file", "nodes")).values()}
     for name, path in _given(options, ("out", "memberships", "report", "checkpoint")).items():
         file = check_writable(path).resolve()
         if file in taken:
@@ -144,11 +142,15 @@ def _members(post: Posterior) -> list[str]:
     return ["", *(f"Block {block!r}: {listing(ids, _MOST_LISTED)}" for block, ids in rows)]
 
 
-def _show(options: Namespace, text: str) -> None:
-    if not options.quiet:
-        # A reader that closes the pipe early must not stop the files from being written.
-        with suppress(BrokenPipeError):
-            print(text, flush=True)
+def _show(options: Namespace, text: str, notes: Iterable[str]) -> None:
+    """Print the text, or with --quiet only the notes that it holds."""
+    if options.quiet:
+        for note in notes:
+            _warn(note)
+        return
+    # A reader that closes the pipe early must not stop the files from being written.
+    with suppress(BrokenPipeError):
+        print(text, flush=True)
 
 
 def _warn(text: str) -> None:

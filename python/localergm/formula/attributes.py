@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from localergm.errors import LocalErgmError, listing, suggestion
 from localergm.formula.syntax import AsIs, Extreme, Value
 from localergm.network import Network
+from localergm.network.cells import first_non_number
+from localergm.network.tables import as_ids
 
 
 def r_text(value: object) -> str:
@@ -155,9 +157,12 @@ def factor(net: Network, names: Sequence[str]) -> Factor:
 def numeric(net: Network, name: str) -> NDArray[np.float64]:
     column = _column(net, name)
     if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
+        text = as_ids(column)
         raise LocalErgmError(
-            f"the node attribute {name!r} holds {column.dtype} values, not numbers. "
-            "Convert it, or use nodefactor or nodematch for categories."
+            f"the node attribute {name!r} holds text such as "
+            f"{first_non_number(text) or text.first()!r}, not numbers. Write them without units, "
+            "leading zeros or marks between thousands, or use nodefactor or nodematch for "
+            "categories."
         )
     return column.cast(pl.Float64).to_numpy(writable=True)
 

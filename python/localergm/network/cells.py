@@ -45,7 +45,7 @@ def typed_column(text: pl.Series) -> pl.Series:
     if whole.count() == known.count():
         return whole
     numbers, bad = as_numbers(known)
-    if bad.any() or lower.is_in(["true", "false", "yes", "no"]).any():
+    if (bad | _may_group(known)).any() or lower.is_in(["true", "false", "yes", "no"]).any():
         return unguarded(known)
     return numbers
 
@@ -53,3 +53,18 @@ def typed_column(text: pl.Series) -> pl.Series:
 def typed_table(cells: pl.DataFrame) -> pl.DataFrame:
     names = distinct(unguarded(pl.Series(cells.columns, dtype=pl.String)))
     return pl.DataFrame(dict(zip(names, map(typed_column, cells), strict=True)))
+
+
+def first_non_number(text: pl.Series) -> str | None:
+    """The first cell that keeps a column from being numbers, leading zeros apart."""
+    culprits = text.filter(as_numbers(text)[1] | _may_group(text))
+    return culprits[0] if len(culprits) else None
+
+
+def _may_group(text: pl.Series) -> pl.Series:
+    """Where a point may group thousands, as that of 1.250 may in a column that also holds 900."""
+    grouped = text.str.contains(r"^-?[1-9]\d{0,2}\.\d{3}$").fill_null(False)
+    if not grouped.any():
+        return grouped
+    rest = text.filter(~grouped)
+    return grouped & (rest.str.contains(r"^-?\d{1,3}$").all() and rest.str.contains(r"\d{3}").any())

@@ -293,6 +293,11 @@ def with_node_table(ties: Ties, nodes: Any) -> Ties:
                 f"The matrix has no names, so the node table needs a row for each of its "
                 f"{own.height:,} rows, in order. It has {table.height:,}."
             )
+        if table["id"].sort().equals(own["id"].sort()) and not table["id"].equals(own["id"]):
+            ties = ties.noting(
+                "The matrix has no names, so its rows were matched to the node table by position, "
+                "not by id. If its rows are in the order of the ids, sort the node table."
+            )
         return replace(ties, nodes=table)
     moved = positions(own["id"], table["id"])
     kept = own[["id", *(name for name in own.columns if name not in table.columns)]]

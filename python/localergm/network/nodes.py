@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from localergm.errors import LocalErgmError, listing, suggestion
 from localergm.limits import MAX_NODES, check_limit
 from localergm.network.factorize import factorize
-from localergm.network.tables import as_ids, as_table, column, distinct, is_pandas
+from localergm.network.tables import as_ids, as_table, column, distinct, with_row_names
 
 ID_COLUMNS = ("id", "node id", "name", "node", "vertex", "vertex names", "label")
 ROW_NUMBER_COLUMNS = ("", "unnamed: 0", "index", "row", "#")
@@ -38,10 +38,8 @@ def numbered_nodes(n_nodes: int, first: int = 0) -> pl.DataFrame:
 
 
 def user_table(nodes: Any) -> pl.DataFrame:
-    """What the user gave as `nodes`, as a table. A pandas index of text holds the ids."""
-    if is_pandas(nodes) and nodes.index.name is None and nodes.index.dtype.kind == "O":
-        nodes = nodes.reset_index(names="")
-    table = as_table(nodes, "nodes", MAX_NODES)
+    """What the user gave as `nodes`, as a table."""
+    table = as_table(with_row_names(nodes), "nodes", MAX_NODES)
     if table.width == 0:
         raise LocalErgmError("The node table is empty. Its first column must hold the ids.")
     return table
@@ -63,16 +61,23 @@ def id_column(table: pl.DataFrame, used: Sequence[pl.Series]) -> str:
         order = [*named, first, *others[:1]]
     else:
         order = [first, *named]
-    if len(order) == 1:
-        return first
     sample = pl.concat([values.head(10_000) for values in used]).unique()
+    if len(order) == 1 and as_ids(table[first].head(10_000)).is_in(sample.implode()).any():
+        return first
 
     def fits(name: str) -> bool:
         ids = as_ids(table[name])
         found = sample.is_in(ids.implode()).sum()
         return bool(2 * found >= len(sample) + bool(len(sample)) and 2 * ids.n_unique() > len(ids))
 
-    return next(filter(fits, order), first)
+    key = next(filter(fits, order), None)
+    # Numbers in another column may equal the ids by chance, so that column is only suggested.
+    if key is None and len(sample) and (other := next(filter(fits, others), None)):
+        raise LocalErgmError(
+            f"The first column of the node table, {first!r}, does not hold the ids of the ties. "
+            f"If {other!r} does, put it first or call it id."
+        )
+    return key or first
 
 
 def nodes_named_in(used: Sequence[pl.Series]) -> pl.DataFrame:
@@ -96,9 +101,19 @@ def positions(ids: pl.Series, known: pl.Series) -> NDArray[np.uint32]:
     found = place[codes[len(known) :]]
     if len(distinct_ids) > len(known):
         absent = ids.filter(found == len(known)).unique(maintain_order=True)
-        hint = suggestion(absent[0], known) if len(known) <= 10_000 else ""
-        raise LocalErgmError(f"These ids are not in the node table: {listing(absent)}.{hint}")
+        raise LocalErgmError(
+            f"These ids are not in the node table: {listing(absent)}.{_hint(absent[0], known)}"
+        )
     return found
+
+
+def _hint(absent: str, known: pl.Series) -> str:
+    if len(twins := known.filter(known.str.strip_chars_start("0") == absent.lstrip("0"))):
+        return (
+            f" It has {twins[0]!r}: ids are text, and spreadsheets and pandas drop leading zeros "
+            "unless a column is text."
+        )
+    return suggestion(absent, known) if len(known) <= 10_000 else ""
 
 
 def _attribute(values: pl.Series) -> pl.Series:

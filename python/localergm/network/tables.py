@@ -17,6 +17,13 @@ def is_pandas(value: object) -> bool:
     return hasattr(value, "iloc") and hasattr(value, "columns")
 
 
+def with_row_names(value: Any) -> Any:
+    """A pandas frame with its nameless index of text as its first column; anything else as is."""
+    if is_pandas(value) and value.index.name is None and value.index.dtype.kind == "O":
+        return value.reset_index(names="" if value.index.nlevels == 1 else None)
+    return value
+
+
 def as_table(value: Any, what: str, most_rows: int = MAX_TIES) -> pl.DataFrame:
     """A Polars, pandas or Arrow table, a dict of columns, or rows, as a Polars table.
 

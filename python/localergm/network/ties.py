@@ -33,6 +33,9 @@ class Ties:
     covariates: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
+    def noting(self, *notes: str) -> "Ties":
+        return replace(self, notes=tuple(dict.fromkeys(self.notes + notes)))
+
     def unweighted(self) -> "Ties":
         """These ties, with weight 1 for each that is not missing."""
         weights = self.weights
@@ -170,7 +173,8 @@ def _binarize(
     if threshold is None and (negative := weights[(weights < 0) & ~loop]).size:
         raise LocalErgmError(
             f"Some ties have a negative weight, such as {negative[0]:g}. Give threshold= to say "
-            "which count: a tie is a weight above it, so threshold=0 keeps the positive ones."
+            "which count: a tie is a weight above it, so threshold=0 keeps the positive ones. If "
+            "it is a code for no answer, write NA in its place."
         )
     cut = float(threshold or 0)
     above = (weights > cut) & (weights != 0)

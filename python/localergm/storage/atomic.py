@@ -11,10 +11,29 @@ from typing import BinaryIO
 from localergm.errors import LocalErgmError
 from localergm.paths import PathName, as_path
 
+# Other programs would call a file with one of these endings damaged.
+_NEVER_WRITTEN = (
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".docx",
+    ".doc",
+    ".pdf",
+    ".rds",
+    ".rdata",
+    ".sav",
+    ".dta",
+)
+
 
 def check_writable(path: PathName) -> Path:
     """`path`, if a file can be written there. Call it before a long run, not only after."""
     file = as_path(path)
+    if file.suffix.casefold() in _NEVER_WRITTEN:
+        raise LocalErgmError(
+            f"Cannot write {file}: localergm writes no {file.suffix} files. Tables are .csv, .md "
+            "or .tex, and reports .html."
+        )
     if os.path.isdir(file):
         raise LocalErgmError(f"Cannot write {file}: it is a folder.")
     if not os.path.isdir(file.parent):

@@ -4,7 +4,7 @@
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -204,9 +204,11 @@ class Page:
         return len(header).to_bytes(4, "little") + header + arrays
 
 
-def chosen(kind: str, wanted: str | Sequence[str], known: Sequence[str]) -> list[str]:
+def chosen(kind: str, wanted: object, known: Sequence[str]) -> list[str]:
     """The `wanted` labels as a list, or an error for one that is not `known`."""
-    labels = list(wanted) if isinstance(wanted, list | tuple) else [wanted]
+    labels = (
+        list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+    )
     for label in labels:
         if label not in known:
             raise LocalErgmError(

@@ -112,6 +112,11 @@ class FitWidget(View):
             state["parameters"] = [trace.label for trace in page.traces or []]
         super().__init__(page, **state)
 
+    @t.validate("parameters")
+    def _known_parameters(self, proposal: Any) -> Any:
+        chosen("parameter", proposal.value or [], [each.label for each in self._shown.traces or []])
+        return proposal.value
+
     @t.validate("nodes")
     def _known_nodes(self, proposal: Any) -> Any:
         drawn = len(self._shown.graph.names) if self._shown.graph else 0

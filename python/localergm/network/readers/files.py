@@ -27,6 +27,7 @@ _R_SUFFIXES = (".rdata", ".rda", ".rds")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PAJEK_START = re.compile(r"(?:\s*+[%#].*+)*+\s*+\*\s*(?:vertices|network)\b", re.IGNORECASE)
 _XML_START = re.compile(r"\s*<(?:\?xml|!|graphml|gexf|html)", re.IGNORECASE)
+_OTHER_PROGRAMS = {".sav": "SPSS", ".dta": "Stata", ".sas7bdat": "SAS", ".numbers": "Numbers"}
 _OTHER_FORMATS = {
     r"%%MatrixMarket": "Matrix Market: use Network.from_adjacency(scipy.io.mmread(path))",
     r'\s*(\[\s*[\[{]|\{\s*")': "JSON: load it, and pass its ties to Network",
@@ -49,8 +50,7 @@ def reading(file: Path) -> Iterator[None]:
 
 def file_ties(file: Path, options: Options, known: pl.Series | None) -> tuple[Ties, Grid | None]:
     """The ties in a file, and its node sheet if it is a workbook that has one."""
-    data = file_bytes(file)
-    suffix = Path(file.name.casefold().removesuffix(".gz")).suffix
+    data, suffix = file_bytes(file), _suffix(file)
     if suffix in _R_SUFFIXES:
         return r_ties(data, options, known), None
     if _is_parquet(data, suffix):
@@ -72,8 +72,7 @@ def file_ties(file: Path, options: Options, known: pl.Series | None) -> tuple[Ti
 
 def file_nodes(file: Path, encoding: str | None) -> NodeSource:
     """The cells of a node table, or the table itself if the file has types."""
-    data = file_bytes(file)
-    suffix = file.suffix.casefold()
+    data, suffix = file_bytes(file), _suffix(file)
     if suffix in _R_SUFFIXES:
         return r_node_table(data)
     if _is_parquet(data, suffix):
@@ -82,6 +81,13 @@ def file_nodes(file: Path, encoding: str | None) -> NodeSource:
         return Workbook(data).node_grid()
     text, notes = decode(data, encoding)
     return text_grid(text, Options(), notes)
+
+
+def _suffix(file: Path) -> str:
+    suffix = Path(file.name.casefold().removesuffix(".gz")).suffix
+    if program := _OTHER_PROGRAMS.get(suffix):
+        raise LocalErgmError(f"It is a file of {program}. Export it from there as CSV or Excel.")
+    return suffix
 
 
 def _is_parquet(data: bytes, suffix: str) -> bool:

@@ -19,7 +19,8 @@ SAMPLE_ROWS = 1000
 
 _CHUNK_ROWS = 200_000
 _TOTALS = {"total", "totals", "sum", "grand total"}
-_WHOLE_AS_FLOAT = r"^(\d{1,15}\.0+|\d(\.\d+)?[eE]\+\d+)$"
+# Not a spreadsheet's 2.02E+11, which has lost digits.
+_WHOLE_AS_FLOAT = r"^(\d{1,15}\.0+|\d(\.\d+)?(e\+\d+|E\+0\d))$"
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,12 @@ class Grid:
         grid = self
         for start in range(self.height - 1, max(self.height - TOP_ROWS, 0), -1):
             cells = filled(self.row(start))
-            if len(cells) > 1 or len(cells[0].split()) < 2:
+            text = " ".join(cells)
+            labelled = cells[0].endswith(":") and self.after_gap(start)
+            if (len(cells) > 1 and not labelled) or len(text.split()) < 2:
                 break
-            prose = ":" in cells[0] or len(cells[0].split()) > 4
-            if prose and (self.after_gap(start) or ": " in cells[0]):
+            prose = ":" in text or len(text.split()) > 4
+            if prose and (self.after_gap(start) or ": " in text):
                 grid = self.rows(0, start)
         if grid.height > 2 and grid._ends_in_totals():
             if grid.row(0)[-1] == filled(grid.row(-1))[0]:  # A matrix may have a column of them.
@@ -118,15 +121,22 @@ class Grid:
         return grid.noting(f"Skipped the notes or totals below line {grid.lines[-1]}.")
 
     def _ends_in_totals(self) -> bool:
-        """Whether the last row says Total, and holds some column's sum or count."""
-        if filled(self.row(-1))[0].casefold().rstrip(":") not in _TOTALS:
+        """Whether the last row says Total and holds a sum or a count, or is a matrix's margin."""
+        label = filled(self.row(-1))[0]
+        if label.casefold().rstrip(":") in _TOTALS:
+            return any(total > 2 and fits for total, fits in map(_total, self.cells))
+        # A margin heads the last column too, in whatever language.
+        is_margin = label == self.row(0)[-1] and self.width > 3 and not is_number(label)
+        if not is_margin or _total(self.cells.to_series(-1))[0] <= 2:
             return False
-        for values in self.cells:
-            *numbers, total = np.nan_to_num(as_numbers(values)[0].to_numpy())
-            candidates = [sum(numbers), sum(numbers[1:]), len(numbers), len(numbers) - 1]
-            if total > 2 and np.isclose(total, candidates, rtol=1e-3).any():
-                return True
-        return False
+        return all(fits for _, fits in map(_total, self.cells[:, 1:]))
+
+
+def _total(values: pl.Series) -> tuple[float, bool]:
+    """A column's last number, and whether it sums or counts the rest, with or without a header."""
+    *numbers, total = np.nan_to_num(as_numbers(values)[0].to_numpy())
+    candidates = [sum(numbers), sum(numbers[1:]), len(numbers), len(numbers) - 1]
+    return total, bool(np.isclose(total, candidates, rtol=1e-3).any())
 
 
 def check_shape(height: int, width: int) -> None:

@@ -108,6 +108,22 @@ def refuse_unnamed_cells(body: Grid) -> None:
         )
 
 
+def refuse_second_header(body: Grid, known: pl.Series | None) -> None:
+    """A row of units or of a survey's questions would otherwise become nodes."""
+    if body.height < 5:
+        return
+    row, below = body.row(0), body.cells[1:]
+    cells = filled(row)
+    if any(is_number(cell) or (known is not None and cell in known) for cell in cells):
+        return
+    odd = [cell for cell, values in zip(row, below, strict=True) if cell and unlike(cell, values)]
+    if len(odd) > 1 and not any(cell and _occurs(cell, below) for cell in row[:2]):
+        raise LocalErgmError(
+            f"Line {body.lines[0]} holds {listing(cells)}, unlike the lines below it. If it is a "
+            "second header, remove it."
+        )
+
+
 def _occurs(cell: str, cells: pl.DataFrame) -> bool:
     return any(
         (values == cell).any() for part in (cells.head(SAMPLE_ROWS), cells) for values in part
@@ -122,7 +138,7 @@ def _is_data(row: Row, grid: Grid, position: int) -> bool:
         return False
     if is_number(cells[0]) or _occurs(cells[0], below):
         return True
-    return not (_starts_with_header(grid.rows(position)) or _unlike(cells[0], below.to_series()))
+    return not (_starts_with_header(grid.rows(position)) or unlike(cells[0], below.to_series()))
 
 
 def _is_title(cell: str, below: Grid, known: pl.Series | None) -> bool:
@@ -130,7 +146,7 @@ def _is_title(cell: str, below: Grid, known: pl.Series | None) -> bool:
     if is_number(cell) or _occurs(cell, below.cells) or (known is not None and cell in known):
         return False
     ids = below.cells.to_series()
-    if _unlike(cell, ids) or known is not None:
+    if unlike(cell, ids) or known is not None:
         return True
     if shape(cell) in set(map(shape, ids.head(SAMPLE_ROWS).drop_nulls())) and below.width > 2:
         return False
@@ -147,7 +163,7 @@ def shape(cell: str) -> str:
     return cell
 
 
-def _unlike(cell: str, values: pl.Series) -> bool:
+def unlike(cell: str, values: pl.Series) -> bool:
     """Whether a cell lacks what all of a column's ids share."""
     ids = values.head(SAMPLE_ROWS).drop_nulls().to_list()
     if cell in MISSING_WORDS or not ids:
@@ -173,16 +189,19 @@ def _header_evidence(grid: Grid) -> bool | None:
     ends = [cell for cell in row[:2] if cell is not None]
     if any(is_number(cell) or cell in MISSING_WORDS for cell in cells):
         return False
-    if len(cells) == 1 or not body.height or any(_occurs(cell, body[:, :2]) for cell in ends):
+    if len(cells) == 1 or any(_occurs(cell, body[:, :2]) for cell in ends):
         return False
+    worded = any(HEADER_WORDS & set(words(cell)) for cell in cells)
+    if not body.height:
+        return worded
     if any(cell and is_numeric(values) for cell, values in zip(row, body, strict=True)):
         return True
-    if len(ends) == 2 and all(map(_unlike, ends, body)):
+    if len(ends) == 2 and all(map(unlike, ends, body)):
         return True
     stems = {re.sub(r"\d+", "", name) for name in body.to_series().head(SAMPLE_ROWS).drop_nulls()}
     if ends and re.sub(r"\d+", "", ends[0]) in stems:
         return False
-    if numbered_columns(cells) or any(HEADER_WORDS & set(words(cell)) for cell in cells):
+    if worded or numbered_columns(cells):
         return True
     if ends in (["i", "j"], ["u", "v"]):
         return True
@@ -200,5 +219,5 @@ def _has_header(grid: Grid, known: pl.Series | None) -> bool:
         return True
     raise LocalErgmError(
         f"The first row, {listing(filled(grid.row(0)))}, may be a header or a tie. Give "
-        "header=True or header=False."
+        f"header=True or header=False, or skip_rows={grid.lines[0]} if it is a title."
     )

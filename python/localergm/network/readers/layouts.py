@@ -6,7 +6,6 @@ from dataclasses import replace
 import polars as pl
 
 from localergm.errors import LocalErgmError, listing
-from localergm.network.cells import MISSING_WORDS
 from localergm.network.csv_guard import unguarded
 from localergm.network.edge_lists import column_called, edge_list_ties, table_ends
 from localergm.network.nodes import ROW_NUMBER_COLUMNS
@@ -14,13 +13,13 @@ from localergm.network.readers.grid import (
     Grid,
     filled,
     ids_as_typed,
-    is_number,
     is_numeric,
     is_row_counter,
 )
 from localergm.network.readers.headers import (
     names_ends,
     numbered_columns,
+    refuse_second_header,
     refuse_unnamed_cells,
     split_header,
     without_title,
@@ -29,6 +28,8 @@ from localergm.network.readers.matrix_layout import named_matrix, plain_matrix
 from localergm.network.readers.nominations import nomination_columns, nomination_ties
 from localergm.network.readers.options import Options, choose_relation, refuse_relation
 from localergm.network.ties import Ties
+
+_POSSIBLE_LAYERS = ("type", "network", "wave")
 
 
 def grid_ties(grid: Grid, options: Options, known: pl.Series | None = None) -> Ties:
@@ -56,7 +57,7 @@ def grid_ties(grid: Grid, options: Options, known: pl.Series | None = None) -> T
     body, has_header = split_header(grid, options, known)
     if has_header:
         body = _without_row_numbers(body)
-        _refuse_units(body)
+        refuse_second_header(body, known)
     if options.layout != "edges" and not ends_named and body.width:
         columns = nomination_columns(body, has_header, options)
         if columns is not None:
@@ -80,18 +81,6 @@ def _without_row_numbers(body: Grid) -> Grid:
     return body
 
 
-def _refuse_units(body: Grid) -> None:
-    """A second header row would otherwise become two nodes."""
-    if body.height < 5 or not all(map(is_numeric, body.cells[1:, :2])):
-        return
-    cells = filled(body.row(0))
-    if not any(is_number(cell) or cell in MISSING_WORDS for cell in cells):
-        raise LocalErgmError(
-            f"Line {body.lines[0]} holds {listing(cells)}, where the other lines hold numbers. "
-            "If it is a second header, remove it."
-        )
-
-
 def _edge_list(body: Grid, has_header: bool, options: Options) -> Ties:
     ends = table_ends(body.cells, options.source, options.target)
     if has_header:
@@ -110,7 +99,8 @@ def _edge_list(body: Grid, has_header: bool, options: Options) -> Ties:
         directed = {("directed",): True, ("undirected",): False}.get(tuple(stated))
     cells, everyone = body.cells, [lone]
     weight = options.weight
-    layers = ("relation", "layer", *(() if options.relation is None else ("type", "network")))
+    picks_rows = options.relation is not None and options.relation not in others
+    layers = ("relation", "layer", *(_POSSIBLE_LAYERS if picks_rows else ()))
     if (layer := column_called(others, layers)) and cells.height:
         names = cells[layer].fill_null("").unique(maintain_order=True)
         chosen = names[choose_relation(names.to_list(), options.relation)]
@@ -120,6 +110,8 @@ def _edge_list(body: Grid, has_header: bool, options: Options) -> Ties:
         weight = others[choose_relation(others, options.relation, "further columns")]
     else:
         refuse_relation(options.relation)
+        if (layer := column_called(others, _POSSIBLE_LAYERS)) and cells[layer].n_unique() > 1:
+            body = body.noting(f"Merged the ties of every {layer!r}. relation= picks one.")
     if not has_header or cells.columns in numbered_columns(cells.columns).values():
         weight = others[0] if weight is None and others and is_numeric(cells[others[0]]) else weight
     ties, _ = edge_list_ties(cells, None, None, *ends, weight, also=everyone)

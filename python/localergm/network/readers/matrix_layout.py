@@ -228,6 +228,6 @@ def _looks_like_matrix(cells: pl.DataFrame) -> bool:
     if repeats and (cells.width > 3 or (values == 0).sum() > 2) and not bad.any():
         raise LocalErgmError(
             "It may be a valued matrix or a list of ties that happens to be square. Give "
-            "layout='matrix' or layout='edges'."
+            "layout='matrix', layout='edges' or layout='nominations'."
         )
     return False

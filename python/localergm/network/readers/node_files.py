@@ -9,6 +9,7 @@ from localergm.network.edge_lists import column_called, words
 from localergm.network.nodes import ID_COLUMNS, id_column, node_table
 from localergm.network.readers.grid import (
     SAMPLE_ROWS,
+    TOP_ROWS,
     Grid,
     filled,
     ids_as_typed,
@@ -17,15 +18,19 @@ from localergm.network.readers.grid import (
 )
 from localergm.network.readers.headers import (
     HEADER_WORDS,
+    refuse_second_header,
     refuse_unnamed_cells,
     shape,
     under_header,
+    unlike,
 )
 from localergm.network.tables import table_of
+from localergm.network.ties import Ties
 
 
-def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:
-    """The node table, with its id first and typed attributes. `used` holds the ties' ids."""
+def grid_nodes(grid: Grid, ties: Ties) -> tuple[pl.DataFrame, tuple[str, ...]]:
+    """The node table of these ties, with its id first and typed attributes, and notes on it."""
+    used = ties.nodes["id"]
     if grid.height == 0:
         raise LocalErgmError("It is empty.")
     grid = _unsplit(grid, used).without_footer()
@@ -34,13 +39,30 @@ def grid_nodes(grid: Grid, used: pl.Series) -> pl.DataFrame:
     if has_header:
         body = under_header(body)
         refuse_unnamed_cells(body)
+        refuse_second_header(body, used)
     cells = body.cells
     candidates = table_of(cells.columns, [unguarded(ids_as_typed(values)) for values in cells])
-    key = id_column(candidates, [used])
+    key = id_column(candidates, [used if ties.named else used.clear()])
     if cells[key].has_nulls():
         raise LocalErgmError(f"Line {body.lines[cells[key].is_null().arg_true()[0]]} has no id.")
     rest = [name for name in cells.columns if name not in (key, "")]
-    return node_table(candidates[key], typed_table(cells.select(rest)))
+    table = node_table(candidates[key], typed_table(cells.select(rest)))
+    if ties.named and (strays := _strays(body, table["id"], used)):
+        body = body.noting(f"Took these last rows as nodes without ties: {listing(strays)}.")
+    return table, tuple(f"Node table: {note}" for note in body.notes)
+
+
+def _strays(body: Grid, ids: pl.Series, used: pl.Series) -> list[str]:
+    """The last rows, from the first that has no ties and may be a remark or a column's mean."""
+    doubtful = start = body.height
+    while start > max(3, body.height - TOP_ROWS) and ids[start - 1] not in used:
+        start -= 1
+    complete = [values for values in body.cells if not values.head(start).has_nulls()]
+    for at in reversed(range(start, body.height)):
+        blank = any(values[at] is None for values in complete)
+        if blank or body.after_gap(at) or unlike(ids[at], ids.head(start)):
+            doubtful = at
+    return ids[doubtful:].to_list()
 
 
 def _unsplit(grid: Grid, used: pl.Series) -> Grid:

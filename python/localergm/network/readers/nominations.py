@@ -22,6 +22,7 @@ from localergm.network.tables import stacked
 from localergm.network.ties import Ties
 
 _NOMINATION_WORDS = ("nom", "friend", "alter", "choice", "contact", "partner", "target")
+_LEADING_COLUMNS = 30
 _FILLER = r"^(0+|-\d*)$"
 
 
@@ -33,7 +34,20 @@ def respondent_column(cells: pl.DataFrame, options: Options) -> str:
     named = column_called(free, (*SOURCE_WORDS, "respondent", *ID_COLUMNS))
     if named and (first not in free or cells[first].is_duplicated().any()):
         return named
-    return first
+    # A survey's export may start with a time or a serial number, and have the names further on.
+    asked = [name for name in cells.columns[1:] if name not in free or _asks_for_names(name)]
+    others = [name for name in free[:_LEADING_COLUMNS] if name not in (first, *asked)]
+    if not (asked and others):
+        return first
+    sample = cells.head(100 * SAMPLE_ROWS)
+    answers = stacked(sample[asked].head(SAMPLE_ROWS)).drop_nulls()
+    nominees = {part.strip() for cell in answers for part in (cell, *re.split("[,;|]", cell))}
+    distinct = [name for name in others if sample[name].n_unique() > 0.9 * sample.height]
+    found = {
+        name: sample[name].is_in(list(nominees)).sum() / (1 if name == first else 2)
+        for name in (first, *distinct)
+    }
+    return max(found, key=found.__getitem__)
 
 
 def nomination_columns(body: Grid, has_header: bool, options: Options) -> list[str] | None:
@@ -102,13 +116,20 @@ def nomination_ties(
     respondents = node_table(ids_as_typed(body.cells[key]))["id"]
     ids = respondents if known is None else pl.concat([respondents, known])
     named = _nominations(respondents, body.cells.select(columns), ids)
-    notes = ["Read as a nomination list.", *body.notes]
+    whose = "" if key == body.cells.columns[0] else f", with the respondents in {key!r}"
+    notes = [f"Read as a nomination list{whose}.", *body.notes]
     target = pl.col("target")
     stranger = ~target.is_in(ids.implode())
     blank = stranger & (target.is_in(MISSING_WORDS) | target.str.contains(_FILLER))
     if fillers := named.filter(blank)["target"].unique().sort().to_list():
         notes.append(f"Took {listing(fillers)} to mean no nomination.")
     named = named.filter(~blank)
+    unmatched = named.height > 4 and named.filter(~stranger).is_empty()
+    if unmatched and options.source is None and options.layout is None:
+        raise LocalErgmError(
+            f"Nobody who is named, such as {named['target'][0]!r}, is among the ids in {key!r}, "
+            f"such as {respondents[0]!r}. Name the column of respondents with source=."
+        )
     codes = named.filter(stranger & pl.struct("source", "target").is_duplicated())["target"]
     if len(codes):
         raise LocalErgmError(

@@ -1,26 +1,21 @@
 """Read a network from a file of any supported format."""
 
-from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 import polars as pl
 
-from localergm.errors import LocalErgmError, listing
-from localergm.network.cells import MISSING_WORDS
 from localergm.network.edge_lists import Weight
 from localergm.network.network import Network, with_node_table
 from localergm.network.nodes import user_table
+from localergm.network.readers.doubts import check_ids, doubts
 from localergm.network.readers.files import NodeSource, file_nodes, file_ties, reading
 from localergm.network.readers.grid import Grid
 from localergm.network.readers.node_files import grid_nodes
 from localergm.network.readers.options import Layout, Options
 from localergm.network.tables import as_ids
-from localergm.network.ties import Symmetrize, Ties
+from localergm.network.ties import Symmetrize
 from localergm.paths import PathName, existing_file
-
-_MOST_LEVELS = 100_000
-_SPREADSHEET_ERRORS = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
 
 
 def read_network(
@@ -76,38 +71,15 @@ def read_network(
     table = node_sheet if table is None else table
     with reading(node_file):
         if isinstance(table, Grid):
-            ties = replace(ties, notes=tuple(dict.fromkeys(ties.notes + table.notes)))
-            table = grid_nodes(table, ties.nodes["id"])
+            table, notes = grid_nodes(table, ties)
+            ties = ties.noting(*notes)
         if table is not None:
             ties = with_node_table(ties, table)
     with reading(file):
-        _check_ids(ties.nodes["id"])
-        return Network._from_ties(_noting_doubts(ties), directed, threshold, symmetrize)
+        check_ids(ties.nodes["id"])
+        return Network._from_ties(ties.noting(*doubts(ties)), directed, threshold, symmetrize)
 
 
 def _first_column(table: NodeSource | None) -> pl.Series | None:
     cells = table.cells if isinstance(table, Grid) else table
     return as_ids(cells.to_series()).drop_nulls() if cells is not None and cells.width else None
-
-
-def _check_ids(ids: pl.Series) -> None:
-    if ids.is_empty():
-        raise LocalErgmError("It has no nodes: there are no rows of data.")
-    if len(errors := ids.filter(ids.is_in(_SPREADSHEET_ERRORS))):
-        raise LocalErgmError(f"It has spreadsheet errors in place of ids: {listing(errors)}.")
-
-
-def _noting_doubts(ties: Ties) -> Ties:
-    """Point out ids and attribute values that may be slips of the pen."""
-    notes = list(ties.notes)
-    if len(words := ties.nodes["id"].filter(ties.nodes["id"].is_in(MISSING_WORDS))):
-        notes.append(f"Ids are text, so these are nodes and not missing values: {listing(words)}.")
-    for values in ties.nodes.select(pl.col(pl.String)):
-        levels = values.head(_MOST_LEVELS).drop_nulls().unique(maintain_order=True)
-        folded = levels.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
-        twins = levels.filter(folded.str.replace_all(r"\s+", " ").is_duplicated())
-        if len(twins):
-            notes.append(
-                f"In {values.name!r}, these look alike but are kept apart: {listing(twins)}."
-            )
-    return replace(ties, notes=tuple(notes))

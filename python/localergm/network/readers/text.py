@@ -10,6 +10,8 @@ from pathlib import Path
 from localergm.errors import LocalErgmError
 from localergm.limits import MAX_FILE_BYTES, check_limit
 
+# Soft hyphens, zero-width spaces and marks of direction, which come along in a copied name.
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _FULL_WIDTH = re.compile("[\uff0e\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
 _WINDOWS_NOTE = "Read the text as Windows-1252. If accents look wrong, give encoding=."
 
@@ -60,6 +62,6 @@ def tidy(text: str) -> str:
     """Spell in one way what looks the same: spaces, accents, and full-width letters and digits."""
     if text.isascii():
         return text
-    text = text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
+    text = _INVISIBLE.sub("", text.replace("\N{NO-BREAK SPACE}", " "))
     text = _FULL_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return unicodedata.normalize("NFC", text)
