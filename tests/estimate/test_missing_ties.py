@@ -101,11 +101,17 @@ def test_dyads_with_one_tie_missing(counts, coef):
     assert est.loglik == pytest.approx(loglik(est.within.finite))
 
 
-def test_of_several_maxima_with_half_missing_dyads_the_highest_is_found():
-    net = network(
-        4, [(1, 0), (2, 1), (2, 3)], True, [(0, 3), (1, 2), (1, 3), (3, 0), (3, 1), (3, 2)]
-    )
-    terms = "edges + mutual + sender"
+@pytest.mark.parametrize(
+    ("term", "ties", "missing"),
+    [
+        ("sender", [(1, 0), (2, 1), (2, 3)], [(0, 3), (1, 2), (1, 3), (3, 0), (3, 1), (3, 2)]),
+        # Without absdiff the face looks the same, but it fills in the farthest dyad otherwise.
+        ("absdiff('x')", [(0, 1), (0, 3), (2, 3)], [(0, 2), (1, 3), (2, 1), (3, 1), (3, 2)]),
+    ],
+)
+def test_of_several_maxima_with_half_missing_dyads_the_highest_is_found(term, ties, missing):
+    net = network(4, ties, True, missing, x=[1.1, 0.1, -0.2, 0.6])
+    terms = f"edges + mutual + {term}"
     est, enumeration = le.ERGM(terms).mle(net, seed=1), Enumeration(net, terms)
     assert est.loglik == pytest.approx(enumeration.supremum()[0], abs=1e-4)
     assert est.loglik == pytest.approx(enumeration.loglik(est.within.finite), abs=1e-8)

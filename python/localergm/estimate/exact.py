@@ -13,13 +13,12 @@ import numpy as np
 from localergm import _core
 from localergm.errors import LocalErgmError, listing
 from localergm.estimate.part import Part, Solution, bounded_step, pressing
-from localergm.estimate.span import Flags, Floats, Span, solve, square, unsigned
+from localergm.estimate.span import Flags, Floats, Span, solve, square, unsigned, widened
 from localergm.models.possible_ties import IMPOSSIBLE
 
 _MOST_STEPS = 300
 _ROUNDING = 1e-7
-_NEGLIGIBLE_GAIN = 1e-6
-_FEW_VARIABLES, _PAIRS_OF_STARTS = 200, 4
+NEGLIGIBLE_GAIN = 1e-6
 
 
 class Survey(NamedTuple):
@@ -55,10 +54,12 @@ class Ascent:
             found = self._climb()
             if isinstance(found, Solution):
                 return found
-            self.face = self._narrowed(found) if self.face.any() else found
+            self.face = self._narrowed(found)
 
     def _narrowed(self, direction: Floats) -> Floats:
         """`direction`, plus enough of the present face to outweigh it off that face."""
+        if not self.face.any():
+            return direction
 
         def survey(way: Floats) -> Survey:
             return Survey(*self.choices.survey(self.start, 0 * way, way, _ROUNDING))
@@ -101,7 +102,7 @@ class Ascent:
                 return Solution(theta + step, self.face, self.span, kept, free, value)
             # Near a maximum the gain falls quadratically; on the way to infinity, by e each step.
             recedes = count > 3 and gain > 0.1 * earlier_gain and stride > 0.1 and not decays.any()
-            if recedes and (self.concave or gain < _NEGLIGIBLE_GAIN):
+            if recedes and (self.concave or gain < NEGLIGIBLE_GAIN):
                 for guess in [step, theta] if gain < 1e-3 else [step]:
                     if (direction := self._recession(guess)) is not None:
                         return direction
@@ -130,8 +131,7 @@ class Ascent:
                 square(observed, free), square(information, free)
             )
         while True:
-            step = np.zeros_like(theta)
-            step[free] = solve(square(information, free), gradient[free])
+            step = widened(free, solve(square(information, free), gradient[free]))
             if (
                 not self.part.design.decays
                 or not (held := pressing(theta, step, self.part.decays)).any()
@@ -154,11 +154,20 @@ class Ascent:
             fewer = np.where(np.arange(len(weights)) == index, 0, weights)
             other = self._survey(span.null @ fewer)
             same = np.allclose(other.gram, found.gram, rtol=1e-12, atol=1e-12)
-            if same and other.violation <= _ROUNDING and other.least_gap > 1e-4:
+            if not (same and other.violation <= _ROUNDING and other.least_gap > 1e-4):
+                continue
+            # Two faces can look alike and yet complete a half-missing dyad in different ways.
+            if self.concave or np.isclose(
+                self._value_on(span.null @ fewer / other.least_gap),
+                self._value_on(span.null @ weights / found.least_gap),
+            ):
                 weights, found = fewer, other
         direction = span.null @ weights
         direction *= np.abs(direction) > 1e-9 * (np.abs(span.null) @ np.abs(weights))
         return direction / found.least_gap
+
+    def _value_on(self, direction: Floats) -> float:
+        return self.choices.evaluate(self.start, self._narrowed(direction))[0]
 
 
 def maximize(part: Part, choices: _core.Choices, face: Floats) -> Solution:
@@ -170,21 +179,6 @@ def free_decays(part: Part, choices: _core.Choices, fixed: Solution) -> Solution
     if not part.design.decays:
         return fixed
     return Ascent(part, choices, part.movable(fixed.span)).run(fixed.theta, fixed.face)
-
-
-def independent_fit(part: Part, choices: _core.Choices) -> Solution:
-    """The maximum likelihood estimate of the dyad-independent terms alone."""
-    start = part.start(choices)
-    ascent = Ascent(part, choices, part.of_one_dyad, concave=not part.has_half_dyads)
-    best = ascent.run(start, 0 * start)
-    if not ascent.concave and part.has_likelihood and choices.variables <= _FEW_VARIABLES:
-        # With few data there can be several maxima. The shifts are fixed: this fit has no seed.
-        shifts = np.random.default_rng(0).normal(0, 3, (_PAIRS_OF_STARTS, len(start)))
-        for shift in (*shifts, *-shifts):
-            with suppress(LocalErgmError):
-                other = ascent.run(start + shift, 0 * start)
-                best = other if other.value > best.value + _NEGLIGIBLE_GAIN else best
-    return best
 
 
 def refuse_collinear(

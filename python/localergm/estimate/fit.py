@@ -10,6 +10,7 @@ from localergm import limits
 from localergm.estimate import exact
 from localergm.estimate.boundary import settle_face
 from localergm.estimate.coefficients import Coefficients
+from localergm.estimate.independent import independent_fit
 from localergm.estimate.missing import fit_with_missing
 from localergm.estimate.monte_carlo import search
 from localergm.estimate.part import Part, Solution
@@ -71,7 +72,7 @@ def _pseudo(part: Part) -> Solution:
 
 def _exact(part: Part) -> Solution:
     choices = part.choices(conditional=False)
-    solution = exact.independent_fit(part, choices)
+    solution = independent_fit(part, choices)
     exact.refuse_collinear(part, choices, solution)
     return solution
 

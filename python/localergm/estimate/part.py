@@ -10,6 +10,7 @@ from localergm import _core, limits
 from localergm.estimate.span import Flags, Floats, Span
 from localergm.formula import Design
 from localergm.models.bound import BoundModel
+from localergm.network.ties import Index
 
 # Beyond this a geometric weight is a straight line, to within what any network can tell.
 MAX_DECAY = 10.0
@@ -53,11 +54,12 @@ class Part:
 
     @cached_property
     def observed(self) -> _core.Observed:
-        net, labels = self.bound.network, self.bound.blocks.labels
+        return self.observing(self.bound.network.edge_index, self.bound.network.missing_index)
+
+    def observing(self, ties: Index, missing: Index) -> _core.Observed:
+        labels = self.bound.blocks.labels
         compact = labels if self.bound.is_global else np.unique(labels, return_inverse=True)[1]
-        return _core.Observed(
-            net.edge_index, net.missing_index, compact.astype(np.uint32), self.threads
-        )
+        return _core.Observed(ties, missing, compact.astype(np.uint32), self.threads)
 
     @cached_property
     def terms(self) -> _core.Terms:
@@ -67,11 +69,13 @@ class Part:
     def largest_block(self) -> int:
         return int(np.bincount(self.bound.blocks.labels).max())
 
-    def choices(self, *, conditional: bool) -> _core.Choices:
+    def choices(
+        self, *, conditional: bool, observed: _core.Observed | None = None
+    ) -> _core.Choices:
         """The pseudo-likelihood, or else the likelihood of the dyad-independent terms alone."""
         return _core.Choices(
             self.terms,
-            self.observed,
+            observed or self.observed,
             between=self.between,
             conditional=conditional,
             most_classes=limits.MAX_MATRIX_NODES,
@@ -91,15 +95,6 @@ class Part:
     @property
     def has_reciprocity(self) -> bool:
         return any(spec["kind"] in OF_ONE_DYAD - _OF_ONE_TIE for spec in self.design.specs)
-
-    @cached_property
-    def has_half_dyads(self) -> bool:
-        """Whether a term joins a missing tie to an observed one in the other direction."""
-        net = self.bound.network
-        if not (net.n_missing and self.has_reciprocity):
-            return False
-        tails, heads = net.missing_index.astype(np.int64).T
-        return not np.isin(heads * net.n_nodes + tails, tails * net.n_nodes + heads).all()
 
     @cached_property
     def of_one_tie(self) -> Flags:

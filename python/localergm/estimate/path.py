@@ -14,7 +14,7 @@ import numpy as np
 from localergm import _core
 from localergm.errors import LocalErgmError
 from localergm.estimate.boundary import approach
-from localergm.estimate.exact import independent_fit
+from localergm.estimate.independent import independent_fit
 from localergm.estimate.part import FAR, Part
 from localergm.estimate.reweighting import mean_errors
 from localergm.estimate.simulator import new_ensemble, sweeps_per_draw

@@ -73,6 +73,13 @@ def square(matrix: Floats, kept: Flags) -> Floats:
     return matrix.compress(kept, axis=0).compress(kept, axis=1)
 
 
+def widened(kept: Flags, values: Floats) -> Floats:
+    """`values` at the places that are `kept`, and zero elsewhere."""
+    full = np.zeros(len(kept))
+    full[kept] = values
+    return full
+
+
 def solve(information: Floats, right: Floats) -> Floats:
     """`information⁻¹ right`, for parameters on any scale."""
     scales = np.sqrt(np.maximum(information.diagonal(), 1e-300))
