@@ -9,7 +9,7 @@ import numpy as np
 
 from localergm.estimate.part import bounded_step
 from localergm.estimate.simulator import Sample, Simulator, sweeps_per_draw
-from localergm.estimate.span import Flags, Floats, solve
+from localergm.estimate.span import Flags, Floats, solve, widened
 
 _GAIN = 0.3
 _MEMORY = 30  # In steps, of the yardstick.
@@ -18,8 +18,7 @@ _STEPS, _LEAST_STEPS, _SWEEPS, _SPACING = 150, 15, 64, 2
 
 def track(simulator: Simulator, start: Sample, active: Flags) -> Sample | None:
     """Draws near the estimate, or None if the chains explode."""
-    theta, step = start.theta, np.zeros(len(active))
-    most_work = simulator.work + simulator.budget / 5
+    theta, most_work = start.theta, simulator.work + simulator.budget / 5
     first = _gradients(start, active).reshape(-1, active.sum())
     yardstick, history = first.T @ first / len(first), []
     thetas: list[Floats] = []
@@ -32,7 +31,7 @@ def track(simulator: Simulator, start: Sample, active: Flags) -> Sample | None:
         gradients = history[-1].reshape(-1, active.sum())
         # Second moments about zero keep a step short while a chain is in the far phase.
         yardstick += (gradients.T @ gradients / len(gradients) - yardstick) / _MEMORY
-        step[active] = _GAIN * solve(yardstick, gradients.mean(axis=0))
+        step = widened(active, _GAIN * solve(yardstick, gradients.mean(axis=0)))
         theta = theta + bounded_step(theta, step, simulator.part.decays)
         thetas.append(theta)
     settled = np.concatenate(history[len(thetas) // 3 :], axis=1)
