@@ -38,6 +38,14 @@ def test_reported_coefficients_solve_the_moment_equations(model):
     np.testing.assert_allclose(list(est.stderr.values()), errors, rtol=1e-8)
 
 
+def test_mple_takes_each_dyad_whole():
+    est = le.P1Model().mple(MONKS)
+    assert est.coef == le.P1Model().mle(MONKS).coef
+    assert repr(est).startswith("Maximum likelihood fit")
+    by_tie = le.ERGM("edges + mutual + sender + receiver").mple(MONKS)
+    assert abs(by_tie.coef["mutual"] - est.coef["reciprocity"]) > 0.01
+
+
 def test_low_rank_standard_errors_equal_those_of_the_full_matrix():
     ties = oracles.adjacency(
         oracles.random_network(np.random.default_rng(2), 130, True, 1.5, -1, 0.4)

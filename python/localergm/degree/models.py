@@ -64,7 +64,10 @@ class DegreeModel(SampledModel):
     def mple(
         self, net: Network, seed: int | None = None, threads: int | None = None
     ) -> DegreeEstimate:
-        """The same as `mle`: the pseudo-likelihood of independent dyads is their likelihood."""
+        """The same exact fit as `mle`: it takes each dyad whole, and dyads are independent.
+
+        With reciprocity, `ERGM.mple` differs from this, since it takes one tie at a time.
+        """
         return self.mle(net, seed, threads)
 
     def simulate(
