@@ -28,6 +28,10 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        # pdfLaTeX stops at these, which are common in the names of levels.
+        "\N{GREATER-THAN OR EQUAL TO}": r"$\geq$",
+        "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
+        "\N{MINUS SIGN}": "$-$",
     }
 )
 
@@ -112,7 +116,7 @@ def _latex_number(value: float, digits: int) -> str:
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"[\x00-\x20\x7f\x85\u2028\u2029]+", " ", text)
+    return re.sub(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+", " ", text)
 
 
 def _markdown_text(text: str) -> str:

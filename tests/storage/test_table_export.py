@@ -59,6 +59,14 @@ def test_latex():
     ]
 
 
+def test_latex_spells_out_what_pdflatex_would_stop_at():
+    table = pl.DataFrame({"age": ["\u226565", "\u2264\u22121\x9fa"]})
+    assert le.format_table(table, "latex").splitlines()[4:6] == [
+        r"$\geq$65 \\",
+        r"$\leq$$-$1 a \\",
+    ]
+
+
 def test_the_row_names_of_pandas_are_kept():
     assert le.format_table(pd.DataFrame({"mean": [2]}, ["edges"]), "csv").split()[1] == "edges,2"
 
