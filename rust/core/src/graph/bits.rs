@@ -165,16 +165,6 @@ impl<const ONE_WORD: bool, Store: IndexMut<usize, Output = u64> + AsRef<[u64]>> 
     }
 
     #[inline(always)]
-    fn degree(&self, of: Neighbours) -> usize {
-        self.shared(of, of)
-    }
-
-    #[inline(always)]
-    fn for_each(&self, of: Neighbours, visit: impl FnMut(usize)) {
-        self.for_each_shared(of, of, visit);
-    }
-
-    #[inline(always)]
     fn for_each_shared(&self, a: Neighbours, b: Neighbours, mut visit: impl FnMut(usize)) {
         if ONE_WORD {
             return for_each_bit(self.word(a, 0) & self.word(b, 0), 0, visit);

@@ -41,10 +41,18 @@ pub trait Adjacency {
     fn directed(&self) -> bool;
     fn has(&self, tail: usize, head: usize) -> bool;
     fn set(&mut self, tail: usize, head: usize, present: bool);
-    fn degree(&self, of: Neighbours) -> usize;
-    fn for_each(&self, of: Neighbours, visit: impl FnMut(usize));
     fn for_each_shared(&self, a: Neighbours, b: Neighbours, visit: impl FnMut(usize));
     fn shared(&self, a: Neighbours, b: Neighbours) -> usize;
+
+    #[inline(always)]
+    fn degree(&self, of: Neighbours) -> usize {
+        self.shared(of, of)
+    }
+
+    #[inline(always)]
+    fn for_each(&self, of: Neighbours, visit: impl FnMut(usize)) {
+        self.for_each_shared(of, of, visit);
+    }
 
     /// Visits these neighbours as `(word, bits)` of a bitset. A word may come more than once.
     #[inline(always)]

@@ -32,13 +32,12 @@ pub fn by_dyad<T: Copy>(
     value: impl Fn(u32, u32) -> T,
 ) -> Vec<T> {
     let ends = dyads.iter().map(|dyad| dyad.map(|end| nodes[usize::from(end)]));
-    let firsts = terms.representatives();
-    if 2 * firsts.len().pow(2) > dyads.len() {
+    let classes = terms.representatives().len();
+    if 2 * classes * classes > dyads.len() {
         return ends.map(|[tail, head]| value(tail, head)).collect();
     }
-    let cells = firsts.iter().flat_map(|&tail| firsts.iter().map(move |&head| (tail, head)));
-    let table: Vec<T> = cells.map(|(tail, head)| value(tail, head)).collect();
-    ends.map(|[tail, head]| table[terms.class(tail) * firsts.len() + terms.class(head)]).collect()
+    let table = terms.by_classes(value);
+    ends.map(|[tail, head]| table[terms.class(tail) * classes + terms.class(head)]).collect()
 }
 
 type Small<'a> = BitGraph<true, Scratch<'a>>;

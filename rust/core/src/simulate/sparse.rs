@@ -47,15 +47,15 @@ impl Sweeper {
             term.add_row_bounds(coefficients, nodes, &mut bounds);
         }
         let row = |base| Row { base, distant: f64::NAN, log_hit_probability: 0.0, stride: 0.0 };
-        let firsts = terms.representatives();
-        let tabled = if firsts.len().pow(2) <= 32 * nodes.len() { firsts } else { &[] };
-        let from = |&tail| tabled.iter().map(move |&head| energy.base(terms, tail, head));
+        let n_classes = terms.representatives().len();
+        let by_class = (n_classes * n_classes <= 32 * nodes.len())
+            .then(|| terms.by_classes(|tail, head| energy.base(terms, tail, head)));
         Self {
             hits: bounds.iter().map(|bound| bound.exp()).sum(),
             rows: bounds.into_iter().map(row).collect(),
-            by_class: tabled.iter().flat_map(from).collect(),
+            by_class: by_class.unwrap_or_default(),
             classes: nodes.iter().map(|&node| terms.class(node) as u32).collect(),
-            n_classes: firsts.len(),
+            n_classes,
             agenda: Agenda::new(nodes.len()),
             whole_rows: terms.directed,
         }

@@ -9,6 +9,8 @@ use rayon::prelude::*;
 use rustfft::num_complex::Complex;
 use rustfft::{Fft, FftPlanner};
 
+use crate::numeric::mean;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Diagnosis {
     pub r_hat: f64,
@@ -118,10 +120,6 @@ impl Variances {
     fn r_hat(&self) -> f64 {
         (self.total / self.within).sqrt()
     }
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 fn variance(values: &[f64]) -> f64 {

@@ -225,7 +225,8 @@ impl Energy {
     }
 
     /// About the mean of `dependence` under independent dyads, but for the tallies; see
-    /// `Motif::expected`. `triples` gives the mean number of ordered transitive and cyclic triples, if ties differ in density.
+    /// `Motif::expected`. `triples` gives the mean number of ordered transitive and cyclic
+    /// triples, if ties differ in density.
     pub fn expected_dependence(
         &self,
         size: usize,

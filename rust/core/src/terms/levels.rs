@@ -84,16 +84,6 @@ impl<G: Adjacency> Adjacency for Within<'_, G> {
     }
 
     #[inline(always)]
-    fn degree(&self, of: Neighbours) -> usize {
-        self.shared(of, of)
-    }
-
-    #[inline(always)]
-    fn for_each(&self, of: Neighbours, visit: impl FnMut(usize)) {
-        self.for_each_shared(of, of, visit);
-    }
-
-    #[inline(always)]
     fn for_each_shared(&self, a: Neighbours, b: Neighbours, mut visit: impl FnMut(usize)) {
         if self.may_tie(a.1, b.1) {
             let level = self.level(a.1);

@@ -213,6 +213,13 @@ impl Terms {
         &self.representatives
     }
 
+    /// `value(tail, head)` for each ordered pair of classes, a row for each class of tail.
+    pub fn by_classes<T>(&self, value: impl Fn(u32, u32) -> T) -> Vec<T> {
+        let firsts = &self.representatives;
+        let pairs = firsts.iter().flat_map(|&tail| firsts.iter().map(move |&head| (tail, head)));
+        pairs.map(|(tail, head)| value(tail, head)).collect()
+    }
+
     /// Each covariate term with its coefficients in `natural`.
     pub fn covariates<'a>(
         &'a self,

@@ -88,12 +88,14 @@ impl Terms {
         slopes
     }
 
-    /// The first parameter that every tie counts for.
+    /// The parameter of `edges`, if that is free.
     pub fn edges_parameter(&self) -> Option<usize> {
-        self.tie_columns.iter().find_map(|&column| match self.columns.get(column)?.coefficient {
+        // `asymmetric` counts every tie too, less the mutual ones.
+        let is_edges = |&&column: &&usize| self.motifs.iter().all(|motif| motif.1 != column);
+        match self.columns.get(*self.tie_columns.iter().find(is_edges)?)?.coefficient {
             Coefficient::Free(parameter) => Some(parameter),
             _ => None,
-        })
+        }
     }
 
     /// Whether an offset forbids or forces some ties.
