@@ -145,3 +145,18 @@ def test_without_ties_between_blocks_a_node_joins_its_neighbours():
     assert table["block"].to_list()[:5] == [7, 7, 7, 9, 9]
     assert table["probability"].to_list()[:5] == [1] * 5
     assert table["probability"][5] < 0.9
+
+
+def test_a_clique_in_a_sparse_network_does_not_trap_the_auxiliary_draws():
+    nodes = pl.DataFrame({"id": range(14)})
+    net = le.Network(list(combinations(range(6), 2)), nodes, directed=False)
+    post = le.ERGM("edges + gwesp(0.5)", prior=le.Normal([-9, 5], 1)).sample(net, seed=1)
+    edges, gwesp = post.draws["theta"].reshape(-1, 2).T
+    assert post.converged
+    # What a tie with many partners adds. Wang-Landau normalizers give -0.889 and 0.081.
+    saturated = edges + np.exp(0.5) * gwesp
+    assert saturated.mean() == pytest.approx(-0.889, abs=0.02)
+    assert saturated.std() == pytest.approx(0.081, rel=0.15)
+    # The gradient of the log posterior has mean zero.
+    predicted = post.predictive(2000, seed=1).statistics["edges"]
+    assert predicted.mean() == pytest.approx(15 - (edges.mean() + 9), abs=2)

@@ -64,7 +64,9 @@ impl<'a> Worker<'a> {
         } else if warming && self.lengths.wants_probe(size, &mut self.rng) {
             return self.probe(sampler, graph, |_| {});
         }
-        let outcome = sampler.run(&mut graph, sweeps, &mut self.rng);
+        let outcome = sampler
+            .restart(&mut graph, &mut self.rng)
+            .and_then(|()| sampler.run(&mut graph, sweeps, &mut self.rng));
         self.account.observations.push(Observation::Draw { size });
         self.account.work += std::mem::take(&mut sampler.work);
         outcome.ok().map(|()| graph)
@@ -78,8 +80,9 @@ impl<'a> Worker<'a> {
         observe: impl FnMut(&[f64]),
     ) -> Option<Graph> {
         let size = graph.size();
-        let mixing =
-            sampler.measure(&mut graph, self.lengths.longest_probe(size), &mut self.rng, observe);
+        let mixing = sampler.restart(&mut graph, &mut self.rng).and_then(|()| {
+            sampler.measure(&mut graph, self.lengths.longest_probe(size), &mut self.rng, observe)
+        });
         self.account.work += std::mem::take(&mut sampler.work);
         self.account.observations.push(Observation::Mixing { size, mixing: mixing.ok()? });
         Some(graph)

@@ -13,7 +13,7 @@ use super::scenarios::Scenarios;
 use crate::dyadic::for_each_drawn_tie;
 use crate::error::{Error, Result};
 use crate::graph::{Adjacency, Graph, Tie};
-use crate::numeric::largest;
+use crate::numeric::{largest, mean};
 use crate::random::{Rng, stream};
 
 /// Few and long, so that a rare change of phase has time to happen within each.
@@ -65,14 +65,14 @@ pub fn simulate(
     with_drawer(scenarios, stop, |drawer| {
         let mut stretch = 1;
         loop {
-            let runs = drawer.fold(0..n_draws, stretch, |tally: &mut Tally, draw, graph| {
+            let runs = drawer.fold(0..n_draws, stretch, |drawn: &mut Drawn, draw, graph| {
                 let ties = graph.n_ties();
-                tally.ties.push(ties as f64);
-                tally.networks.extend((keep && small(ties)).then(|| graph.ties()));
-                measure.record(graph, Some((scenarios, draw)), &mut tally.measurements);
+                drawn.ties.push(ties as f64);
+                drawn.networks.extend((keep && small(ties)).then(|| graph.ties()));
+                measure.record(graph, Some((scenarios, draw)), &mut drawn.measurements);
             })?;
-            let Tally { measurements, mut networks, ties } =
-                runs.into_iter().fold(Tally::default(), Tally::joined);
+            let Drawn { measurements, mut networks, ties } =
+                runs.into_iter().fold(Drawn::default(), Drawn::joined);
             // A pilot can miss a rare phase that the draws themselves then visit for a long time.
             let time = if scenarios.is_fixed() { batch_time(&ties) } else { 1.0 };
             let correlated = time > 3.0;
@@ -103,13 +103,13 @@ pub fn replay(
 }
 
 #[derive(Default)]
-struct Tally {
+struct Drawn {
     measurements: Measurements,
     networks: Vec<Vec<Tie>>,
     ties: Vec<f64>,
 }
 
-impl Tally {
+impl Drawn {
     fn joined(mut self, later: Self) -> Self {
         self.measurements.append(later.measurements);
         self.networks.extend(later.networks);
@@ -121,9 +121,10 @@ impl Tally {
 /// The autocorrelation time by batch means, or 1 if the series is too short to tell.
 fn batch_time(series: &[f64]) -> f64 {
     let batch = (series.len() / 24).min(32);
-    let mean = series.iter().sum::<f64>() / series.len() as f64;
+    let level = mean(series);
     let squares = |length: usize| {
-        let sums = series.chunks_exact(length).map(|run| run.iter().map(|x| x - mean).sum::<f64>());
+        let sums =
+            series.chunks_exact(length).map(|run| run.iter().map(|x| x - level).sum::<f64>());
         sums.map(|sum| sum * sum).sum::<f64>()
     };
     if batch < 2 || squares(1) == 0.0 { 1.0 } else { squares(batch) / squares(1) }
@@ -218,6 +219,9 @@ impl Drawer<'_> {
                 let first = if count == 0 { 0 } else { (count + 2) * sweeps };
                 let steps =
                     if models[block].needs_chain() { first..(count + 3) * sweeps } else { 0..1 };
+                if sampler.is_contested() {
+                    sampler.restart(graph, rng)?;
+                }
                 steps.into_iter().try_for_each(|index| sampler.step(graph, index, rng))?;
             }
             match &graphs[..] {

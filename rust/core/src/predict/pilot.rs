@@ -8,7 +8,7 @@ use super::scenarios::{Members, Scenarios};
 use crate::dyadic::Dyad;
 use crate::error::{Error, Result};
 use crate::graph::{Graph, WORD, n_dyads};
-use crate::numeric::largest;
+use crate::numeric::{largest, mean};
 use crate::random::{Rng, below, stream};
 use crate::simulate::{Block, Limits, Sampler, autocorrelation_time};
 use crate::terms::{Energy, Terms};
@@ -61,6 +61,9 @@ impl<'a> BlockModel<'a> {
         index: usize,
         rng: &mut Rng,
     ) -> Result<()> {
+        if index == 0 {
+            sampler.restart(graph, rng)?;
+        }
         let index = if self.eager { index % 2 } else { index };
         Ok(sampler.step(graph, index, rng)?)
     }
@@ -143,7 +146,7 @@ impl Pilot {
 /// The first step at which `series` comes within a standard deviation of its later level.
 fn arrival(series: &[f64]) -> usize {
     let later = &series[series.len() / 2..];
-    let level = later.iter().sum::<f64>() / later.len() as f64;
+    let level = mean(later);
     let variance = later.iter().map(|x| (x - level).powi(2)).sum::<f64>() / later.len() as f64;
     let reach = variance.sqrt() + 1e-9 * level.abs();
     let side = (series[0] - level).signum();

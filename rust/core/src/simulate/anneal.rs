@@ -4,9 +4,11 @@
 
 use rand::RngExt;
 
+use super::jump::Component;
 use super::sparse::Sweeper;
 use super::{Block, Halt, Sampler, dense};
-use crate::graph::{Adjacency, Graph};
+use crate::dyadic::Composition;
+use crate::graph::{Adjacency, Graph, WORD};
 use crate::numeric::{Vector, dot};
 use crate::random::Rng;
 
@@ -34,8 +36,7 @@ fn blend(from: &[f64], to: &[f64], share: f64) -> impl Iterator<Item = f64> {
 impl Sampler<'_> {
     /// Carries `graph`, a draw under the natural coefficients `from`, towards `to`. The
     /// exponential of the result is an unbiased estimate of Z(to) / Z(from), and the same path
-    /// backwards gives its reciprocal, as exchange moves need. It is NaN if a large block
-    /// gives up, and the nodes of such a block may come out renumbered.
+    /// backwards gives its reciprocal, as exchange moves need. It is NaN if a large block gives up.
     pub fn anneal(
         &mut self,
         graph: &mut Graph,
@@ -120,41 +121,63 @@ impl Sampler<'_> {
             let energy = terms.energy_of(blend(from, to, share).collect(), nodes.len());
             let block = Block { terms, energy: &energy, nodes: &nodes };
             let mut sampler = Sampler::new(block, self.limits);
-            sampler.sweeper = Some(Sweeper::new(block).with_whole_rows());
             if energy.is_dependent() {
+                sampler.sweeper = Some(Sweeper::new(block).with_whole_rows());
                 let passes = path.sweeps.div_ceil(if terms.directed { 1 } else { 2 });
                 (0..passes).try_for_each(|_| sampler.sweep(graph, rng))?;
             } else {
-                sampler.draw_independent(graph, rng);
+                *graph = sampler.draw_independent(rng);
             }
             log_weight += dot(step, &terms.sufficient(graph, &nodes));
             self.work += sampler.work + 30.0 * (nodes.len() + graph.n_ties()) as f64;
         }
+        if reversed {
+            *graph = graph.mirrored();
+        }
         Ok(log_weight)
     }
 
-    /// The dyad-independent model nearest to this one, and its log normalizer.
-    fn reference(&mut self) -> (Vector, f64) {
+    /// The natural coefficients of the dyad-independent model that `component` stands for.
+    fn reference(&self, component: Component) -> Vector {
         let Block { terms, energy, .. } = self.block;
-        let best = self.jumps().best();
         let mut natural = terms.independent_part(&energy.natural);
-        natural[terms.tie_column()] += best.tilt;
-        (natural, best.log_normalizer)
+        natural[terms.tie_column()] += component.tilt;
+        natural
+    }
+
+    /// A graph carried from `component` to the model, and the log of its weight.
+    pub(super) fn annealed_from(
+        &mut self,
+        component: Component,
+        path: Path,
+        rng: &mut Rng,
+    ) -> (Graph, f64) {
+        let (Block { terms, energy, nodes }, reference) = (self.block, self.reference(component));
+        let (mut graph, log_normalizer) = if nodes.len() <= WORD {
+            (self.jumps().draw(component, nodes.len(), rng), component.log_normalizer)
+        } else {
+            // A large block's components leave its covariates out.
+            let energy = &terms.energy_of(reference.clone(), nodes.len());
+            let mut sampler = Sampler::new(Block { terms, energy, nodes }, self.limits);
+            (
+                sampler.draw_independent(rng),
+                Composition::new(terms, nodes).log_normalizer(terms, energy),
+            )
+        };
+        let log_ratio = self.anneal(&mut graph, &reference, &energy.natural, path, rng);
+        (graph, log_normalizer + log_ratio)
     }
 
     /// The log of an unbiased estimate of the normalizer.
     pub fn log_normalizer(&mut self, path: Path, rng: &mut Rng) -> f64 {
-        let (Block { energy, nodes, .. }, (reference, log_normalizer)) =
-            (self.block, self.reference());
-        let jumps = self.jumps();
-        let mut graph = jumps.draw(jumps.best(), nodes.len(), rng);
-        log_normalizer + self.anneal(&mut graph, &reference, &energy.natural, path, rng)
+        let best = self.jumps().best();
+        self.annealed_from(best, path, rng).1
     }
 
     /// The counterpart of `log_normalizer` that starts from `graph`, a draw from the model: the
     /// exponential of minus the result is an unbiased estimate of one over the normalizer.
     pub fn log_normalizer_from(&mut self, graph: &mut Graph, path: Path, rng: &mut Rng) -> f64 {
-        let (energy, (reference, log_normalizer)) = (self.block.energy, self.reference());
-        log_normalizer - self.anneal(graph, &energy.natural, &reference, path, rng)
+        let (energy, best) = (self.block.energy, self.jumps().best());
+        best.log_normalizer - self.anneal(graph, &energy.natural, &self.reference(best), path, rng)
     }
 }

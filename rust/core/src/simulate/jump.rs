@@ -48,7 +48,8 @@ pub struct Jumps {
     /// The factor for a mutual pair.
     reciprocity: f64,
     pairs: PairKinds,
-    components: Vec<Component>,
+    /// In order of density.
+    pub components: Vec<Component>,
     weights: Vec<f64>,
     /// The log of each component's probability over its normalizer.
     log_shares: Vec<f64>,

@@ -1,8 +1,10 @@
 //! Measuring how many sweeps a block's chain needs to forget where it started.
 
-use super::{Halt, Sampler};
-use crate::graph::{Adjacency, Graph};
-use crate::numeric::{dot, largest};
+use rand::seq::SliceRandom;
+
+use super::{Block, Halt, Sampler};
+use crate::graph::{Adjacency, Graph, Tie};
+use crate::numeric::{dot, largest, mean};
 use crate::random::Rng;
 
 /// A run is long enough to trust once it spans this many autocorrelation times.
@@ -28,8 +30,8 @@ impl Mixing {
 
 /// Geyer's (1992) initial positive sequence estimate; 1 for independent or constant draws.
 pub fn autocorrelation_time(series: &[f64]) -> f64 {
-    let mean = series.iter().sum::<f64>() / series.len() as f64;
-    let centred: Vec<f64> = series.iter().map(|value| value - mean).collect();
+    let level = mean(series);
+    let centred: Vec<f64> = series.iter().map(|value| value - level).collect();
     let variance = dot(&centred, &centred);
     if variance <= 1e-20 * dot(series, series) {
         return 1.0;
@@ -37,6 +39,24 @@ pub fn autocorrelation_time(series: &[f64]) -> f64 {
     let pairs = (0..series.len() / 2)
         .map(|pair| dot(&centred, &centred[2 * pair..]) + dot(&centred, &centred[2 * pair + 1..]));
     (2.0 * pairs.take_while(|&sum| sum > 0.0).sum::<f64>() / variance - 1.0).max(1.0)
+}
+
+/// `ties` moved to other nodes that the model cannot tell from their own.
+fn shuffled(ties: &[Tie], Block { terms, nodes, .. }: Block<'_>, rng: &mut Rng) -> Vec<Tie> {
+    let by_class = |mut positions: Vec<u32>| {
+        positions.sort_by_key(|&at| terms.class(nodes[at as usize]));
+        positions
+    };
+    let mut positions: Vec<u32> = (0..nodes.len() as u32).collect();
+    let old = by_class(positions.clone());
+    positions.shuffle(rng);
+    let mut image = positions.clone();
+    old.into_iter().zip(by_class(positions)).for_each(|(old, new)| image[old as usize] = new);
+    ties.iter().map(|tie| tie.map(|end| image[end as usize])).collect()
+}
+
+fn count_present(graph: &Graph, ties: &[Tie]) -> f64 {
+    ties.iter().filter(|&&[i, j]| graph.has(i as usize, j as usize)).count() as f64
 }
 
 impl Sampler<'_> {
@@ -51,7 +71,8 @@ impl Sampler<'_> {
     ) -> Result<Mixing, Halt> {
         let (terms, nodes) = (self.block.terms, self.block.nodes);
         let start = graph.ties();
-        let mut kept = vec![start.len() as f64];
+        let strangers = shuffled(&start, self.block, rng);
+        let (mut kept, mut by_chance) = (vec![start.len() as f64], vec![0.0]);
         let mut series = vec![Vec::new(); terms.tie_column() + 1];
         let mut length = 48;
         loop {
@@ -60,15 +81,14 @@ impl Sampler<'_> {
                 let sufficient = terms.sufficient(graph, nodes);
                 observe(&sufficient);
                 series.iter_mut().zip(sufficient).for_each(|(column, value)| column.push(value));
-                kept.push(
-                    start.iter().filter(|&&[i, j]| graph.has(i as usize, j as usize)).count()
-                        as f64,
-                );
+                kept.push(count_present(graph, &start));
+                by_chance.push(count_present(graph, &strangers));
             }
             let settled_from = length / 4;
             let time =
                 largest(series.iter().map(|column| autocorrelation_time(&column[settled_from..])));
-            let level = kept[length / 2..].iter().sum::<f64>() / kept[length / 2..].len() as f64;
+            // A chain that is caught at its start looks steady, but keeps more than chance would.
+            let level = mean(&kept[length / 2..]).min(mean(&by_chance[length / 2..]));
             let transient = kept
                 .iter()
                 .position(|ties| ties - level <= 0.1 * (kept[0] - level))

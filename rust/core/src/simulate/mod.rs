@@ -8,6 +8,7 @@ mod level_jump;
 mod mixing;
 mod noise;
 mod pair_kinds;
+mod phases;
 mod sparse;
 
 pub use anneal::Path;
@@ -164,7 +165,7 @@ impl<'a> Sampler<'a> {
             return Ok(());
         }
         if !self.block.energy.is_dependent() {
-            self.draw_independent(graph, rng);
+            *graph = self.draw_independent(rng);
             return self.limits.check(0);
         }
         // A large block that has found its phase stays in it.
@@ -181,12 +182,12 @@ impl<'a> Sampler<'a> {
         (0..steps).try_for_each(|index| self.step(graph, index, rng))
     }
 
-    fn draw_independent(&mut self, graph: &mut Graph, rng: &mut Rng) {
+    fn draw_independent(&mut self, rng: &mut Rng) -> Graph {
         let Block { terms, energy, nodes } = self.block;
         let mut ties = Vec::new();
         for_each_drawn_tie(terms, energy, nodes, rng, |i, j| ties.push([i as u32, j as u32]));
         self.work += 100.0 * (nodes.len() + ties.len()) as f64;
-        *graph = Graph::from_ties(nodes.len(), terms.directed, &ties);
+        Graph::from_ties(nodes.len(), terms.directed, &ties)
     }
 
     /// Redraws only `dyads`, once each, given the rest. This imputes missing ties.

@@ -1,7 +1,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Block, Halt, Limits, Path, Sampler, sparse};
-use crate::graph::{Adjacency, BitGraph, Graph, ListGraph, Side};
+use crate::graph::{Adjacency, BitGraph, Graph, ListGraph, Side, WORD};
 use crate::numeric::{Vector, dot, exponentiate};
 use crate::random::{Rng, categorical, normal, stream, uniform};
 use crate::terms::testing::*;
@@ -294,6 +294,61 @@ fn annealing_is_reversible() {
             assert_mean(&format!("case {case}"), &gaps, 0.0);
         }
     }
+}
+
+/// The share of fresh starts at `graph` that end with more than `ties` ties.
+fn share_above(sampler: &mut Sampler, graph: &Graph, ties: usize, draws: usize) -> f64 {
+    let rng = &mut stream(12, 0);
+    let is_above = |_: &usize| {
+        let mut graph = graph.clone();
+        sampler.restart(&mut graph, rng).unwrap();
+        sampler.run(&mut graph, 4, rng).unwrap();
+        graph.n_ties() > ties
+    };
+    (0..draws).filter(is_above).count() as f64 / draws as f64
+}
+
+#[test]
+fn fresh_starts_at_a_clique_match_enumeration() {
+    let (terms, nodes) = (model(7, false, [Statistic::Edges, gwesp()]), [0, 1, 2, 3, 4, 5, 6]);
+    let (all, clique) =
+        (all_sufficient(&terms, &nodes), Graph::from_ties(7, false, &dyads(5, false)));
+    for theta in [[-9.0, 5.0], [-9.0, 5.3], [-16.0, 9.7], [-24.0, 12.0]] {
+        let energy = terms.energy(&theta, 7);
+        let log_z = log_normalizer(&all, &energy.natural);
+        let dense = all.iter().filter(|s| s[0] > 8.0);
+        let exact: f64 = dense.map(|s| (dot(&energy.natural, s) - log_z).exp()).sum();
+        let block = Block { terms: &terms, energy: &energy, nodes: &nodes };
+        let found = share_above(&mut Sampler::new(block, UNLIMITED), &clique, 8, 4000);
+        assert!((found - exact).abs() < 0.02, "{theta:?}: {found} against {exact}");
+    }
+}
+
+/// On either side of the change of phase, which the bounds alone would put beyond both.
+#[test]
+fn fresh_starts_of_a_large_block_weigh_its_phases_as_a_small_one_does() {
+    let shares = [WORD, WORD + 1].map(|size| {
+        let terms = model(size, false, [Statistic::Edges, gwesp(), same_parity(size)]);
+        let nodes: Vec<u32> = (0..size as u32).collect();
+        let clique = Graph::from_ties(size, false, &dyads(8, false));
+        [-7.2, -6.9].map(|edges| {
+            let energy = terms.energy(&[edges, 3.0, 0.1], size);
+            let block = Block { terms: &terms, energy: &energy, nodes: &nodes };
+            share_above(&mut Sampler::new(block, UNLIMITED), &clique, 200, 10)
+        })
+    });
+    assert_eq!(shares, [[0.0, 1.0]; 2]);
+}
+
+#[test]
+fn a_chain_that_is_caught_at_its_start_is_not_called_mixed() {
+    let terms = model(20, false, [Statistic::Edges, gwesp()]);
+    let (nodes, energy) = ((0..20).collect::<Vec<u32>>(), terms.energy(&[-30.0, 18.0], 20));
+    let mut sampler =
+        Sampler::new(Block { terms: &terms, energy: &energy, nodes: &nodes }, UNLIMITED);
+    let mut clique = Graph::from_ties(20, false, &dyads(10, false));
+    let mixing = sampler.measure(&mut clique, 300, &mut stream(13, 0), |_| {}).unwrap();
+    assert!(!mixing.settled && mixing.transient >= 300, "{mixing:?}");
 }
 
 #[test]
