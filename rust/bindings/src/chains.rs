@@ -1,10 +1,10 @@
 //! `_core.Chains`: the chains of a Bayesian fit of an ERGM.
 
 use localergm_core::chains::Run;
-use localergm_core::posterior::{self, Draws, Report};
+use localergm_core::posterior::{self, Draws};
 use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::problem::Problem;
 use crate::runs;
@@ -76,15 +76,8 @@ impl Chains {
     }
 
     fn reports<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let convert = |report: Option<Report>| {
-            let report = report.unwrap_or(Report::UNSTARTED);
-            let fields = PyDict::new(py);
-            fields.set_item("auxiliary_mixed", report.auxiliary_mixed)?;
-            fields.set_item("auxiliary_sweeps", report.auxiliary_sweeps)?;
-            fields
-                .set_item("acceptance", std::collections::BTreeMap::from_iter(report.acceptance))?;
-            Ok(fields)
-        };
-        py.detach(|| self.0.inspect(Report::of)).into_iter().map(convert).collect()
+        let mixed = py.detach(|| self.0.inspect(|chain| chain.auxiliary_mixed()));
+        let report = |mixed| [("auxiliary_mixed", mixed != Some(false))].into_py_dict(py);
+        mixed.into_iter().map(report).collect()
     }
 }

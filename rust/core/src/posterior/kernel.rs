@@ -6,7 +6,6 @@ use super::chain::Chain;
 use super::problem::Problem;
 use super::record::Draws;
 use super::state::Snapshot;
-use super::tuning::Step;
 use super::worker::Context;
 use crate::chains::{Kernel, Setting};
 use crate::error::Result;
@@ -68,32 +67,9 @@ impl Kernel for Problem {
     }
 }
 
-pub struct Report {
+impl Chain {
     /// Whether the auxiliary chains were as long as their measured mixing asked.
-    pub auxiliary_mixed: bool,
-    pub auxiliary_sweeps: usize,
-    pub acceptance: Vec<(&'static str, f64)>,
-}
-
-impl Report {
-    pub const UNSTARTED: Self =
-        Self { auxiliary_mixed: true, auxiliary_sweeps: 0, acceptance: Vec::new() };
-
-    pub fn of(chain: &Chain) -> Self {
-        let (state, tuning) = (&chain.state, &chain.state.tuning);
-        let share = |[accepted, tried]: [f64; 2]| (tried > 0.0).then(|| accepted / tried);
-        let rates = [
-            ("within", Step::rate(&tuning.block_steps)),
-            ("mean", Step::rate(&tuning.mean.steps)),
-            ("hierarchy", Step::rate(&tuning.hierarchy.steps)),
-            ("between", Step::rate(&tuning.between.steps)),
-            ("membership", share(state.memberships)),
-            ("regroup", share(state.regroups)),
-        ];
-        Self {
-            auxiliary_mixed: tuning.lengths.suffice(),
-            auxiliary_sweeps: tuning.lengths.longest_used(),
-            acceptance: rates.into_iter().filter_map(|(name, rate)| Some((name, rate?))).collect(),
-        }
+    pub fn auxiliary_mixed(&self) -> bool {
+        self.state.tuning.lengths.suffice()
     }
 }

@@ -22,7 +22,6 @@ mod table;
 mod tuning;
 mod worker;
 
-pub use kernel::Report;
 pub use partition_prior::PartitionPrior;
 pub use priors::{Concentration, PrecisionPrior, Priors, VectorPrior};
 pub use problem::{Model, Problem};

@@ -21,9 +21,6 @@ pub struct State {
     pub rng: Rng,
     pub tuning: Tuning,
     pub work: f64,
-    /// Accepted and tried after warm-up.
-    pub memberships: [f64; 2],
-    pub regroups: [f64; 2],
 }
 
 impl State {
@@ -41,8 +38,6 @@ impl State {
             rng,
             tuning,
             work: 0.0,
-            memberships: [0.0; 2],
-            regroups: [0.0; 2],
         }
     }
 }

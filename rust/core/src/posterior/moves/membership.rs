@@ -6,34 +6,19 @@
 
 use smallvec::SmallVec;
 
+use super::candidate::Candidate;
 use super::sum_tree::SumTree;
-use super::tally;
-use crate::dyadic::Dyad;
-use crate::graph::Graph;
 use crate::numeric::exponentiate;
 use crate::posterior::chain::Chain;
-use crate::posterior::problem::Problem;
-use crate::posterior::row::{Bridge, Row, row_of};
+use crate::posterior::row::{Row, row_of};
 use crate::posterior::worker::{Context, Worker};
 use crate::random::{accept, categorical, uniform};
-use crate::simulate::Block;
 
 /// Up to this many blocks, all are candidates.
 const FEW_BLOCKS: usize = 4;
 const GUESTS: usize = 2;
 /// Estimated scores are flattened by this power, in case they mislead.
 const TEMPER: f64 = 0.85;
-
-struct Candidate {
-    /// `None` is a block of the node's own.
-    label: Option<usize>,
-    /// The node's ties in the block, by position among its members.
-    row: Row,
-    /// The log of the conditional probability of this choice, up to a constant.
-    score: f64,
-    /// The estimate of the log ratio of normalizers in `score`, unless that is exact.
-    estimate: Option<f64>,
-}
 
 pub enum Order {
     Forward,
@@ -48,14 +33,6 @@ struct Sweep<'a> {
     log_pi: Vec<f64>,
     /// Zero for the blocks that are not empty.
     empty: SumTree,
-}
-
-/// The nodes of a block with the moving node among them.
-struct Placement {
-    nodes: SmallVec<[u32; 32]>,
-    mover: usize,
-    /// The observed graph, with the mover as an isolate.
-    graph: Graph,
 }
 
 impl Chain {
@@ -91,14 +68,12 @@ impl Chain {
     }
 
     fn update_membership(&mut self, context: Context<'_>, node: u32, sweep: &mut Sweep<'_>) {
-        let (leaving, outcome) =
+        let (leaving, accepted) =
             self.with_worker(context, |chain, worker| chain.propose_block(node, sweep, worker));
         if context.warming {
             self.state.tuning.restlessness[node as usize].add(leaving);
         }
-        let Some((accepted, target)) = outcome else { return };
-        tally(&mut self.state.memberships, accepted, context.warming);
-        if accepted {
+        if let Some(Candidate { label: target, .. }) = accepted {
             let from = self.state.labels[node as usize] as usize;
             let to = target.unwrap_or_else(|| sweep.empty.draw(&mut self.state.rng));
             for (label, members) in [from, to].into_iter().zip(self.after_moving(&[node], from, to))
@@ -111,19 +86,20 @@ impl Chain {
         }
     }
 
-    /// The probability of proposing to leave; and, if that is proposed, whether it is accepted
-    /// and the block.
+    /// The probability that a Gibbs draw would leave, and the candidate if one is accepted.
     fn propose_block(
         &self,
         node: u32,
         sweep: &Sweep<'_>,
         worker: &mut Worker<'_>,
-    ) -> (f64, Option<(bool, Option<usize>)>) {
+    ) -> (f64, Option<Candidate>) {
         let mut candidates = SmallVec::new();
         if self.list_candidates(node, sweep, worker, &mut candidates).is_none() {
             return (0.0, None);
         }
-        candidates.iter_mut().for_each(|candidate| self.score(node, candidate, sweep, worker));
+        candidates
+            .iter_mut()
+            .for_each(|candidate| self.score(node, candidate, sweep.sparse, worker));
         let home = self.state.labels[node as usize] as usize;
         let current =
             candidates.iter().position(|candidate| candidate.label == Some(home)).unwrap_or(0);
@@ -135,11 +111,17 @@ impl Chain {
         let mut weights: SmallVec<[f64; 16]> =
             candidates.iter().map(|candidate| temper * candidate.score).collect();
         exponentiate(&mut weights);
-        let (chosen, total) = (categorical(&mut worker.rng, &weights), weights.iter().sum::<f64>());
-        if total == 0.0 {
+        let staying = std::mem::take(&mut weights[current]);
+        let (chosen, others) =
+            (categorical(&mut worker.rng, &weights), weights.iter().sum::<f64>());
+        if others == 0.0 {
             return (0.0, None);
         }
-        let leaving = 1.0 - weights[current] / total;
+        let leaving = others / (others + staying);
+        // Proposing only the others (Liu 1996) moves more often than a Gibbs draw would.
+        if uniform(&mut worker.rng) * (others - weights[chosen] + staying) >= others {
+            return (leaving, None);
+        }
         let (from, to) = (&candidates[current], &candidates[chosen]);
         if from.label == to.label {
             return (leaving, None);
@@ -150,10 +132,8 @@ impl Chain {
                     - self.correction(node, from, worker)?,
             )
         });
-        (
-            leaving,
-            Some((log_ratio.is_some_and(|log_ratio| accept(&mut worker.rng, log_ratio)), to.label)),
-        )
+        let accepted = log_ratio.is_some_and(|log_ratio| accept(&mut worker.rng, log_ratio));
+        (leaving, accepted.then(|| candidates.swap_remove(chosen)))
     }
 
     /// The candidates, scored for their prior and for the between-block ties that they replace.
@@ -229,113 +209,5 @@ impl Chain {
             }
         }
         Some(())
-    }
-
-    fn place(&self, node: u32, label: usize) -> Placement {
-        let data = &self.blocks[label].data;
-        let mut nodes = SmallVec::from_slice(&data.members);
-        if let Ok(mover) = data.members.binary_search(&node) {
-            let mut graph = data.graph.clone();
-            graph.isolate(mover);
-            return Placement { nodes, mover, graph };
-        }
-        nodes.push(node);
-        Placement { nodes, mover: data.size(), graph: data.graph.with_isolate() }
-    }
-
-    fn bridge<'a>(
-        &'a self,
-        problem: &'a Problem,
-        label: usize,
-        nodes: &'a [u32],
-        mover: usize,
-    ) -> Bridge<'a> {
-        let energy = |size| &self.blocks[label].law_at(problem, size).energy;
-        Bridge {
-            block: Block { terms: problem.within(), energy: energy(nodes.len()), nodes },
-            without: energy(nodes.len() - 1),
-            mover,
-        }
-    }
-
-    /// Adds to the score what the node's row is worth to the block's own model.
-    fn score(
-        &self,
-        node: u32,
-        candidate: &mut Candidate,
-        sweep: &Sweep<'_>,
-        worker: &mut Worker<'_>,
-    ) {
-        let Some(label) = candidate.label else { return };
-        let (problem, block) = (worker.context.problem, &self.blocks[label]);
-        let terms = problem.within();
-        let size = block.size() + usize::from(self.state.labels[node as usize] as usize != label);
-        let [without, with] = [size - 1, size].map(|size| block.law_at(problem, size));
-        let known = if sweep.sparse.contains(&label) {
-            Some((size - 1) as f64 * Dyad::new(terms, &with.energy, 0, 1).log_normalizer())
-        } else {
-            with.log_normalizer.zip(without.log_normalizer).map(|(with, without)| with - without)
-        };
-        worker.account.work += 100.0;
-        if let Some(log_ratio) =
-            known.filter(|_| terms.counts_only_motifs() && terms.size_scaling.is_none())
-        {
-            // Ties to one node close no triple, so the graph need not be built.
-            if let Some(gain) = match candidate.row[..] {
-                [] => Some(0.0),
-                [(_, state)] => Some(if state == 3 {
-                    2.0 * with.energy.tie + with.energy.mutual()
-                } else {
-                    with.energy.tie
-                }),
-                _ => None,
-            } {
-                candidate.score += gain - log_ratio;
-                return;
-            }
-        }
-        let Placement { nodes, mover, mut graph } = self.place(node, label);
-        let bridge = self.bridge(problem, label, &nodes, mover);
-        if let Some(log_ratio) = known {
-            candidate.score += bridge.gain(&mut graph, &candidate.row) - log_ratio;
-            worker.account.work += 20.0 * size as f64;
-        } else {
-            let addition = bridge.given(&mut graph, &candidate.row);
-            let exact = terms.is_dyad_independent() && terms.size_scaling.is_none();
-            candidate.score += addition.gain - addition.weight;
-            candidate.estimate = (!exact).then_some(addition.weight);
-            worker.account.work += if terms.directed { 70.0 } else { 35.0 } * size as f64;
-        }
-    }
-
-    /// What the exchange step adds to a candidate's score, in place of its estimate. The block
-    /// that the node leaves draws a graph without it, and the one that it joins a graph with it.
-    fn correction(&self, node: u32, candidate: &Candidate, worker: &mut Worker<'_>) -> Option<f64> {
-        let (Some(label), Some(estimate)) = (candidate.label, candidate.estimate) else {
-            return Some(0.0);
-        };
-        let problem = worker.context.problem;
-        let Placement { mut nodes, mover, mut graph } = self.place(node, label);
-        let last = nodes.len() - 1;
-        if self.state.labels[node as usize] as usize == label {
-            let others: Vec<u32> =
-                (0..=last as u32).filter(|&position| position as usize != mover).collect();
-            nodes[mover..].rotate_left(1);
-            let (bridge, observed) =
-                (self.bridge(problem, label, &nodes, last), graph.induced(&others));
-            let mut sampler = worker.sampler(
-                Block { energy: bridge.without, nodes: &nodes[..last], ..bridge.block },
-                &observed,
-            );
-            let mut drawn = worker.draw(&mut sampler, observed)?.with_isolate();
-            return Some(estimate - bridge.drawn(&mut drawn, &mut worker.rng).weight);
-        }
-        let bridge = self.bridge(problem, label, &nodes, last);
-        bridge.gain(&mut graph, &candidate.row);
-        let mut sampler = worker.sampler(bridge.block, &graph);
-        let mut drawn = worker.draw(&mut sampler, graph)?;
-        let row = row_of(&drawn, last);
-        drawn.isolate(last);
-        Some(estimate - bridge.given(&mut drawn, &row).weight)
     }
 }

@@ -7,7 +7,6 @@
 use std::sync::Arc;
 
 use super::evidence::{BlockPrior, Evidence};
-use super::tally;
 use crate::posterior::block::{BlockState, Subgraph};
 use crate::posterior::chain::Chain;
 use crate::posterior::problem::Problem;
@@ -59,7 +58,6 @@ impl Chain {
         }
         let (guess, accepted) = self
             .with_worker(context, |chain, worker| chain.judge(kind, labels, new, log_rest, worker));
-        tally(&mut self.state.regroups, accepted.is_some(), context.warming);
         if let Some((labels, blocks)) = accepted {
             for (label, block) in labels.into_iter().zip(blocks) {
                 self.blocks[label] = block;

@@ -58,7 +58,7 @@ fn quantities(draws: &Draws, count: usize) -> Vec<Vec<f64>> {
 #[test]
 fn chains_match_the_posterior_by_importance_sampling_from_the_prior() {
     const DRAWS: usize = 20_000;
-    const PRIOR_DRAWS: usize = 150_000;
+    const PRIOR_DRAWS: usize = 300_000;
     cases().par_iter().for_each(|case| {
         let problem = problem(case);
         let observed =

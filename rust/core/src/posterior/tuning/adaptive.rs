@@ -17,7 +17,7 @@ const OVERSHOOT: f64 = -0.4;
 pub struct Adaptive {
     fit: Gaussian,
     /// The autoregressive step, and the random walk that covers for it when the fit is poor.
-    pub steps: [Step; 2],
+    steps: [Step; 2],
     first_covariance: Matrix,
     mean: Vector,
     covariance: Matrix,

@@ -59,7 +59,8 @@ impl Lengths {
         ])
     }
 
-    fn sweeps_of(&self, class: usize) -> usize {
+    pub fn sweeps(&self, size: usize) -> usize {
+        let class = size_class(size);
         let wanted = self.0[class].wanted().unwrap_or_else(|| {
             let (distance, nearest) = self.0[..class]
                 .iter()
@@ -70,10 +71,6 @@ impl Lengths {
             (1.5 * nearest).max(UNMEASURED_SWEEPS * distance.min(3) as f64 / 3.0)
         });
         wanted.clamp(FEWEST_SWEEPS, MOST_SWEEPS).ceil() as usize
-    }
-
-    pub fn sweeps(&self, size: usize) -> usize {
-        self.sweeps_of(size_class(size))
     }
 
     /// The path between two nearby models.
@@ -112,20 +109,11 @@ impl Lengths {
         self.0[size_class(size)].uses += 1;
     }
 
-    /// The classes that served at least one draw in fifty after warm-up.
-    fn used(&self) -> impl Iterator<Item = usize> {
-        let total: u64 = self.0.iter().map(|class| class.uses).sum();
-        (0..SIZE_CLASSES).filter(move |&class| 50 * self.0[class].uses > total)
-    }
-
-    /// Whether the chains in use were as long as their mixing asked.
+    /// Whether the chains were as long as their mixing asked, in each class that served at least
+    /// one draw in fifty after warm-up.
     pub fn suffice(&self) -> bool {
-        self.used().all(|class| {
-            self.0[class].wanted() <= Some(MOST_SWEEPS) && self.0[class].unsettled.mean < 0.5
-        })
-    }
-
-    pub fn longest_used(&self) -> usize {
-        self.used().map(|class| self.sweeps_of(class)).max().unwrap_or(0)
+        let total: u64 = self.0.iter().map(|class| class.uses).sum();
+        let mut used = self.0.iter().filter(|class| 50 * class.uses > total);
+        used.all(|class| class.wanted() <= Some(MOST_SWEEPS) && class.unsettled.mean < 0.5)
     }
 }

@@ -116,15 +116,9 @@ impl Tuning {
     /// The probability that a free node gets its turn: one that seldom wants to move is seldom asked.
     pub fn attention(&self, node: usize) -> f64 {
         let restless = self.restlessness[node];
-        if restless.count < 20 {
-            1.0
-        } else {
-            (3.0 * restless.mean.max(0.0).sqrt()).max(if self.restlessness.len() > 200 {
-                0.1
-            } else {
-                0.2
-            })
-        }
+        // Among few nodes a turn is cheap beside the rest of an iteration.
+        let (scale, least) = if self.restlessness.len() > 200 { (3.0, 0.1) } else { (6.0, 0.2) };
+        if restless.count < 20 { 1.0 } else { (scale * restless.mean.max(0.0).sqrt()).max(least) }
     }
 
     /// The weight, at most one, with which a tie's ends try to split or merge their blocks.

@@ -14,14 +14,11 @@ pub struct Step {
     largest: f64,
     target: f64,
     adaptations: u32,
-    /// After warm-up.
-    accepted: f64,
-    tried: f64,
 }
 
 impl Step {
     pub fn new(size: f64, largest: f64, target: f64) -> Self {
-        Self { size, largest, target, adaptations: 0, accepted: 0.0, tried: 0.0 }
+        Self { size, largest, target, adaptations: 0 }
     }
 
     pub fn observe(&mut self, acceptance: f64, warming: bool) {
@@ -30,17 +27,7 @@ impl Step {
             let gain = 2.0 / (f64::from(self.adaptations) + 4.0).sqrt();
             self.size =
                 (self.size * (gain * (acceptance - self.target)).exp()).clamp(1e-6, self.largest);
-        } else {
-            (self.accepted, self.tried) = (self.accepted + acceptance, self.tried + 1.0);
         }
-    }
-
-    /// The acceptance rate of these steps together after warm-up, if any was tried.
-    pub fn rate<'a>(steps: impl IntoIterator<Item = &'a Self>) -> Option<f64> {
-        let (accepted, tried) = steps
-            .into_iter()
-            .fold((0.0, 0.0), |sum, step| (sum.0 + step.accepted, sum.1 + step.tried));
-        (tried > 0.0).then(|| accepted / tried)
     }
 }
 
