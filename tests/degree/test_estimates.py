@@ -71,6 +71,21 @@ def test_large_estimates_just_inside_the_polytope():
     np.testing.assert_allclose(est.tie_probabilities().sum(axis=1), degrees, atol=1e-8)
 
 
+def test_estimates_too_large_to_multiply_as_odds():
+    """One tie from a threshold graph, neighbouring betas differ by about 1."""
+    ranks = np.arange(300)
+    degrees = ((np.add.outer(ranks, ranks) >= 300) & (ranks[:, None] != ranks)).sum(axis=1)
+    degrees[[0, -1]] += [1, -1]
+    est = le.BetaModel().mle(degrees)
+    assert est.exists
+    assert est.nodes["beta"].max() > 130
+    chances = est.tie_probabilities()
+    np.testing.assert_allclose(chances.sum(axis=1), degrees, atol=1e-8)
+    variances = chances * (1 - chances)
+    covariance = np.linalg.inv(variances + np.diag(variances.sum(axis=1)))
+    np.testing.assert_allclose(est.nodes["beta_stderr"], np.diag(covariance) ** 0.5, rtol=1e-6)
+
+
 def test_bare_degrees_give_the_fit_of_their_network():
     net = oracles.random_network(np.random.default_rng(3), 30, False)
     degrees, est = oracles.adjacency(net).sum(axis=1), le.BetaModel().mle(net)

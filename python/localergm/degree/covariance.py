@@ -16,7 +16,6 @@ from localergm.degree.solution import DegreeSolution
 
 _TOLERANCE = 1e-9
 _PROBES = 48
-_DENSE_UP_TO = 4 * _PROBES
 
 
 class _Form(NamedTuple):
@@ -128,19 +127,19 @@ def _between_nodes(solution: DegreeSolution, effects: Floats) -> Floats:
 
 def _eigenpairs(times: Callable[[Floats], Floats], size: int) -> tuple[Floats, Floats]:
     """The eigenvalues of a symmetric operator that are not negligible, and their vectors."""
-    basis = np.eye(size) if size <= _DENSE_UP_TO else np.empty((size, 0))
-    rng = np.random.default_rng(0)
-    while (known := basis.shape[1]) < size:
-        probes = min(size - known, max(_PROBES, known))
+    basis, rng = np.empty((size, 0)), np.random.default_rng(0)
+    while 4 * (probes := max(_PROBES, basis.shape[1])) < size:
         found = times(rng.standard_normal((size, probes)))
         found, triangle = np.linalg.qr(found - basis @ (basis.T @ found))
         turn, lengths, _ = np.linalg.svd(triangle)
         found = found @ turn[:, lengths > _TOLERANCE]
         basis = np.hstack([basis, np.linalg.qr(found - basis @ (basis.T @ found))[0]])
-        if found.shape[1] <= max(probes - 8, probes // 2):
-            break
-    values, turn = np.linalg.eigh(basis.T @ times(basis))
-    return values, basis @ turn
+        if found.shape[1] <= probes - 8:
+            values, turn = np.linalg.eigh(basis.T @ times(basis))
+            return values, basis @ turn
+    # The operator is small, or its rank is too high for probes to pay.
+    values, vectors = np.linalg.eigh(times(np.eye(size)))
+    return values, vectors
 
 
 def _one_blas_thread() -> Any:

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use localergm_core::degree::boundary::{Seen, inspect};
+use localergm_core::degree::boundary::{self, Seen, inspect};
 use localergm_core::degree::dyads::{self, Row};
 use localergm_core::degree::fit::Likelihood;
 use localergm_core::degree::moments::moments;
@@ -152,7 +152,7 @@ impl Rewiring {
 
 #[pyfunction]
 fn mutual_count_can_vary(arcs: Pairs) -> PyResult<bool> {
-    Ok(rewire::mutual_count_can_vary(pairs(&arcs)?))
+    Ok(boundary::mutual_count_can_vary(pairs(&arcs)?))
 }
 
 #[pyfunction]

@@ -5,6 +5,7 @@
 //! here for those that a candidate breaks.
 
 use super::dyads::{largest, possible, scores};
+use crate::graph::Tie;
 
 /// Scores that differ by less are equal. Candidates lie in the unit cube.
 const TOLERANCE: f64 = 1e-6;
@@ -68,4 +69,50 @@ pub fn inspect(seen: &Seen, levels: &[f64], candidate: &[f64]) -> Inspection {
         broken.extend(worst.1);
     }
     Inspection { broken, least_gap, objective }
+}
+
+/// Whether swaps of two arcs, which keep all degrees, were found that raise and that lower the
+/// number of mutual dyads. If so, it is not an extreme given the degrees. `arcs` are sorted.
+pub fn mutual_count_can_vary(arcs: &[Tie]) -> bool {
+    const TRIES: usize = 1_000_000;
+    let has = |arc: Tie| arcs.binary_search(&arc).is_ok();
+    let change = |([a, b], [c, d]): (Tie, Tie)| {
+        if a == d || c == b || has([a, d]) || has([c, b]) {
+            return 0;
+        }
+        let count = |reverses: [Tie; 2]| reverses.into_iter().filter(|&arc| has(arc)).count();
+        count([[d, a], [b, c]]) as i32 - count([[b, a], [d, c]]) as i32
+    };
+    fn leaving(arcs: &[Tie], node: u32) -> &[Tie] {
+        let from = arcs.partition_point(|arc| arc[0] < node);
+        &arcs[from..arcs.partition_point(|arc| arc[0] <= node)]
+    }
+    let mut reversed: Vec<Tie> = arcs.iter().map(|&[a, b]| [b, a]).collect();
+    reversed.sort_unstable();
+    let mutual = arcs.iter().filter(|&&[a, b]| has([b, a]));
+    let spread = arcs.iter().step_by(1 + arcs.len() / 1000);
+    let breaking = mutual.flat_map(|&first| spread.clone().map(move |&second| (first, second)));
+    // To return the arc from i to j, swap an arc that leaves j with one that enters i.
+    let returning = arcs.iter().filter(|&&[i, j]| !has([j, i])).flat_map(|&[i, j]| {
+        let entering = leaving(&reversed, i);
+        let each = move |&first| entering.iter().map(move |&[head, tail]| (first, [tail, head]));
+        leaving(arcs, j).iter().flat_map(each)
+    });
+    breaking.take(TRIES).any(|swap| change(swap) < 0)
+        && returning.take(TRIES).any(|swap| change(swap) > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mutual_count_varies_only_between_its_extremes() {
+        let cycle = [[0, 1], [1, 2], [2, 3], [3, 0]];
+        let pairs = [[0, 1], [1, 0], [2, 3], [3, 2]];
+        let both = [cycle, pairs.map(|arc| arc.map(|node| node + 4))].concat();
+        assert!(!mutual_count_can_vary(&cycle));
+        assert!(!mutual_count_can_vary(&pairs));
+        assert!(mutual_count_can_vary(&both));
+    }
 }

@@ -106,6 +106,11 @@ impl Dyads {
         self.theta.len() / 2
     }
 
+    /// Whether rows are filled without an exponential, and so quickly.
+    pub fn is_moderate(&self) -> bool {
+        self.moderate
+    }
+
     pub fn theta(&self) -> &[f64] {
         &self.theta
     }

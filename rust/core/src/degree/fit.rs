@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::dyads::Dyads;
-use super::moments::{Moments, information_times, log_normalizer, moments, totals};
+use super::moments::{Information, Moments, log_normalizer, moments, totals};
 use crate::error::{Error, Result, require};
 use crate::numeric::dot;
 
@@ -109,6 +109,7 @@ impl Likelihood<'_> {
         error: f64,
         stop: &AtomicBool,
     ) -> Result<Vec<f64>> {
+        let information = Information::new(dyads, self.sizes);
         let mut step = vec![0.0; residual.len()];
         let mut direction = blocks.solve(&residual);
         let mut size = dot(&residual, &direction);
@@ -118,7 +119,7 @@ impl Likelihood<'_> {
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::Interrupted);
             }
-            let mut product = information_times(dyads, self.sizes, &direction);
+            let mut product = information.times(&direction);
             add_scaled(&mut product, 1.0, &self.shrinkage(&direction));
             let curvature = dot(&direction, &product);
             if curvature <= 1e-12 * blocks.squared_length(&direction) {

@@ -3,10 +3,13 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::dyads::{Dyads, Row, parts, reduce};
+use super::dyads::{Dyads, Row, States, parts, reduce};
 
 /// Fewer rows than this are not worth handing to another thread.
 const ROWS_PER_JOB: usize = 64;
+/// A dyad with less than this share of a node's variance does not steer a Newton step.
+const NEGLIGIBLE_SHARE: f64 = 1e-14;
+const MOST_LISTED: usize = 10_000_000;
 
 /// The moments of one node's out-degree, in-degree and number of mutual dyads.
 pub struct Moments {
@@ -67,13 +70,16 @@ fn sums(scratch: &mut Scratch, term: impl Fn(usize, [f64; 4]) -> [f64; 3]) -> [f
     [reduce(x, 0.0, add), reduce(y, 0.0, add), reduce(z, 0.0, add)]
 }
 
+#[inline(always)]
+fn variances([null, out, back, both]: States) -> [f64; 3] {
+    [(out + both) * (null + back), (back + both) * (null + out), both * (null + out + back)]
+}
+
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 fn node_moments(scratch: &mut Scratch) -> Moments {
     Moments {
         mean: sums(scratch, |_, [_, out, back, both]| [out + both, back + both, both]),
-        variance: sums(scratch, |_, [null, out, back, both]| {
-            [(out + both) * (null + back), (back + both) * (null + out), both * (null + out + back)]
-        }),
+        variance: sums(scratch, |_, states| variances(states)),
         covariance: sums(scratch, |_, [null, out, back, both]| {
             [null * both - out * back, both * (null + back), both * (null + out)]
         }),
@@ -97,25 +103,74 @@ pub fn totals(sizes: &[f64], per_node: impl Iterator<Item = [f64; 3]>) -> Vec<f6
     totals
 }
 
+/// How a dyad's mean statistics respond to these changes in the log weights.
+#[inline(always)]
+fn response(
+    [_, out, back, both]: States,
+    forward: f64,
+    backward: f64,
+    reciprocity: f64,
+) -> [f64; 3] {
+    let together = forward + backward + reciprocity;
+    let mean = out * forward + back * backward + both * together;
+    let mutual = both * (together - mean);
+    [out * (forward - mean) + mutual, back * (backward - mean) + mutual, mutual]
+}
+
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 fn node_response(a: usize, scratch: &mut Scratch, vector: &[f64]) -> [f64; 3] {
     let count = scratch.partners.len();
     let (sender, receiver, reciprocity) = parts(vector);
     let (sends, receives) = (sender[a], receiver[a]);
     let (sender, receiver) = (&sender[..count], &receiver[..count]);
-    sums(scratch, |b, [_, out, back, both]| {
-        let (forward, backward) = (sends + receiver[b], sender[b] + receives);
-        let together = forward + backward + reciprocity;
-        let mean = out * forward + back * backward + both * together;
-        let mutual = both * (together - mean);
-        [out * (forward - mean) + mutual, back * (backward - mean) + mutual, mutual]
+    sums(scratch, |b, states| {
+        response(states, sends + receiver[b], sender[b] + receives, reciprocity)
     })
 }
 
-/// The Fisher information times `vector`.
-pub fn information_times(dyads: &Dyads, sizes: &[f64], vector: &[f64]) -> Vec<f64> {
-    let responses = each_class(dyads, sizes, |a, scratch| node_response(a, scratch, vector));
-    totals(sizes, responses.into_iter())
+/// The Fisher information, as an operator.
+///
+/// Huge effects make a pass over all pairs slow, and the equations need many. But they also leave
+/// most dyads all but certain, so the others are listed once.
+pub struct Information<'a> {
+    dyads: &'a Dyads,
+    sizes: &'a [f64],
+    /// For each class, the classes with which its dyads vary, and their probabilities.
+    varying: Option<Vec<Vec<(usize, States)>>>,
+}
+
+impl<'a> Information<'a> {
+    pub fn new(dyads: &'a Dyads, sizes: &'a [f64]) -> Self {
+        let list = |_, scratch: &mut Scratch| {
+            let least = node_moments(scratch).variance.map(|total| NEGLIGIBLE_SHARE * total);
+            let varies = |&(_, states): &(usize, States)| {
+                variances(states).into_iter().zip(least).any(|(own, least)| own > least)
+            };
+            let row = (0..sizes.len()).map(|b| (b, scratch.row.0.each_ref().map(|state| state[b])));
+            let listed: Vec<_> = row.filter(varies).collect();
+            (listed.len() * sizes.len() <= MOST_LISTED).then_some(listed)
+        };
+        let listed = || each_class(dyads, sizes, list).into_iter().collect();
+        Self { dyads, sizes, varying: if dyads.is_moderate() { None } else { listed() } }
+    }
+
+    pub fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let Self { dyads, sizes, .. } = *self;
+        let Some(varying) = &self.varying else {
+            let responses =
+                each_class(dyads, sizes, |a, scratch| node_response(a, scratch, vector));
+            return totals(sizes, responses.into_iter());
+        };
+        let (sender, receiver, reciprocity) = parts(vector);
+        let of_class = |(a, listed): (usize, &Vec<(usize, States)>)| {
+            listed.iter().fold([0.0; 3], |sum, &(b, states)| {
+                let (forward, backward) = (sender[a] + receiver[b], sender[b] + receiver[a]);
+                let own = response(states, forward, backward, reciprocity);
+                std::array::from_fn(|k| sum[k] + (sizes[b] - f64::from(a == b)) * own[k])
+            })
+        };
+        totals(sizes, varying.iter().enumerate().map(of_class))
+    }
 }
 
 pub fn log_normalizer(dyads: &Dyads, sizes: &[f64]) -> f64 {
@@ -146,8 +201,19 @@ mod tests {
         let slope = (log_normalizer(&above, &sizes) - log_normalizer(&below, &sizes)) / 2e-5;
         let expected: f64 = mean(&dyads).iter().zip(direction).map(|(m, d)| m * d).sum();
         assert!((slope - expected).abs() < 1e-7);
-        for (k, product) in information_times(&dyads, &sizes, &direction).iter().enumerate() {
+        for (k, product) in Information::new(&dyads, &sizes).times(&direction).iter().enumerate() {
             assert!(((mean(&above)[k] - mean(&below)[k]) / 2e-5 - product).abs() < 1e-7);
         }
+    }
+
+    #[test]
+    fn the_listed_pairs_carry_all_the_information() {
+        let effect = |k: usize| 9.0 * (k % 40) as f64 - 170.0 - (k / 40) as f64;
+        let dyads = Dyads::new((0..80).map(effect).chain([0.7]).collect(), vec![0.0; 81]).unwrap();
+        let (sizes, vector) = ([2.0; 40], (0..81).map(|k| f64::from(k).sin()).collect::<Vec<_>>());
+        let listed = Information::new(&dyads, &sizes);
+        assert!(listed.varying.as_ref().unwrap().iter().all(|pairs| pairs.len() < 12));
+        let whole = Information { varying: None, ..listed }.times(&vector);
+        assert!(listed.times(&vector).iter().zip(whole).all(|(x, y)| (x - y).abs() < 1e-12));
     }
 }
