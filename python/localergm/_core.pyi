@@ -13,6 +13,7 @@ __all__ = [
     "Measure",
     "Observed",
     "Problem",
+    "Redraw",
     "Rewiring",
     "Scenarios",
     "Terms",
@@ -190,6 +191,24 @@ class Ensemble:
     ) -> tuple[NDArray[np.float64], NDArray[np.float64] | None, float] | None: ...
     def impute(self, theta: NDArray[np.float64], shift: float) -> NDArray[np.uint32]: ...
     def add_rivals(self, choices: Choices) -> None: ...
+
+@final
+class Redraw:
+    def __new__(
+        cls,
+        within: Terms,
+        between: Terms,
+        observed: Observed,
+        movers: NDArray[np.uint32],
+        counts: tuple[int, int],
+        seed: int,
+    ) -> Redraw: ...
+    def sweep(
+        self,
+        within: NDArray[np.float64],
+        between: NDArray[np.float64],
+        log_priors: NDArray[np.float64],
+    ) -> NDArray[np.uint32]: ...
 
 def autocorrelation_times(series: NDArray[np.float64]) -> NDArray[np.float64]: ...
 

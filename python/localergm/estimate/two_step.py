@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from localergm import _core
 from localergm.errors import LocalErgmError
+from localergm.estimate.redraw import redraw
 from localergm.limits import MAX_NODE_KINDS
 from localergm.models.blocks import UNKNOWN, Blocks
 from localergm.models.bound import BoundModel
@@ -21,6 +22,14 @@ _ATTRIBUTE = {"match": "codes", "mix": "codes", "absdiff": "values"}
 
 _SMALL_BLOCK = 12  # Nodes.
 
+_BIASED = (
+    "Most nodes are in small blocks, where that bias can be large: the coefficient of edges within "
+    "blocks tends to be too high, and those of triangle-like terms too low."
+)
+_REDRAWN = (
+    "Most nodes are in small blocks. To remove most of that bias, the blocks of loosely tied nodes "
+    "were drawn at random under the fitted model. Other seeds show how much the draw matters."
+)
 _IGNORED = (
     "The search for blocks could not adjust for every covariate, so the blocks may reflect them. "
     f"It adjusts for node attributes with up to {MAX_NODE_KINDS} combinations of levels, and not "
@@ -62,6 +71,10 @@ def find_blocks(bound: BoundModel, seed: int, threads: int) -> Found:
             threads=threads,
         )
     if known.latent:
+        if labels.any() and np.median(np.bincount(labels)[labels]) <= _SMALL_BLOCK:
+            drawn = redraw(bound, labels, seed ^ 4, threads)
+            labels = labels if drawn is None else drawn
+            notes.insert(0, _BIASED if drawn is None else _REDRAWN)
         labels = _largest_first(labels)
     found = Blocks(labels.astype(np.int32), int(labels.max()) + 1, names=known.names)
     return Found(found, _describe(known, found) + notes)
@@ -122,11 +135,6 @@ def _describe(known: Blocks, found: Blocks) -> list[str]:
         "errors are conditional on the blocks: they leave out the uncertainty about them, and "
         "the bias of choosing dense ones. Use sample to include both."
     ]
-    if known.latent and count > 1 and np.median(sizes[found.labels]) <= _SMALL_BLOCK:
-        notes.append(
-            "Most nodes are in small blocks, where that bias can be large: the coefficient of "
-            "edges within blocks tends to be too high, and those of triangle-like terms too low."
-        )
     if known.partition == "dirichlet" and count < known.n_blocks:
         notes.append(
             f"With between=None a block is made of whole components, so {known.n_blocks:,} "

@@ -30,7 +30,7 @@ def check_out_degrees(net: Network, most: int) -> None:
 
 def check_offsets(net: Network, blocks: Blocks, within: Design, between: Design | None) -> None:
     """Refuse ties that an infinite offset rules out, wherever the unknown blocks may lie."""
-    inside, across = _infinite_offsets(within), _infinite_offsets(between)
+    inside, across = infinite_offsets(within), infinite_offsets(between)
     if blocks.observed:
         _require_possible(net, inside, blocks.labels, between=False)
         _require_possible(net, across, blocks.labels, between=True)
@@ -39,7 +39,7 @@ def check_offsets(net: Network, blocks: Blocks, within: Design, between: Design 
         _require_possible(net, everywhere, np.zeros_like(blocks.labels), between=False)
 
 
-def _infinite_offsets(design: Design | None) -> list[Spec]:
+def infinite_offsets(design: Design | None) -> list[Spec]:
     specs = [] if design is None else design.specs
     return [spec for spec in specs if np.isinf(spec.get("offset", 0)).any()]
 

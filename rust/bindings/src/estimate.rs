@@ -1,10 +1,11 @@
-//! `_core.Choices` and `_core.Ensemble`: the likelihoods that `mle` and `mple` maximize.
+//! The hot loops of `mle` and `mple`.
 
 use std::sync::atomic::AtomicBool;
 
 use localergm_core::error::{Result, require};
-use localergm_core::estimate::{self, Draws, Point, Response, Schedule};
-use localergm_core::graph::Tie;
+use localergm_core::estimate::{self, BlockOdds, Draws, Point, Response, Schedule};
+use localergm_core::graph::{Tie, WORD};
+use localergm_core::random::{Rng, stream};
 use localergm_core::simulate::autocorrelation_time;
 use numpy::{PyArray1, PyArray2, PyArray4, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -257,6 +258,52 @@ impl Ensemble {
     }
 }
 
+#[pyclass(module = "localergm._core")]
+struct Redraw {
+    chain: estimate::Redraw,
+    terms: [Terms; 2],
+    rng: Rng,
+}
+
+#[pymethods]
+impl Redraw {
+    #[new]
+    fn new(
+        within: &Terms,
+        between: &Terms,
+        observed: &Observed,
+        movers: PyReadonlyArray1<'_, u32>,
+        counts: [usize; 2],
+        seed: u64,
+    ) -> PyResult<Self> {
+        let (view, movers) = (observed.view(within).and(observed.view(between))?, movers.to_vec()?);
+        let known = movers.iter().all(|&node| (node as usize) < view.labels.len());
+        require(known, "a mover is no node of the network").map_err(raise)?;
+        let chain = estimate::Redraw::new(view, within.0.directed, movers, counts);
+        let terms = [within, between].map(|terms| Terms(terms.0.clone()));
+        Ok(Self { chain, terms, rng: stream(seed, 0) })
+    }
+
+    /// The labels after one sweep. `log_priors` weighs a block of each size from one node on.
+    fn sweep<'py>(
+        &mut self,
+        py: Python<'py>,
+        within: Vec<f64>,
+        between: Vec<f64>,
+        log_priors: Vec<f64>,
+    ) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        let (terms, rng) = (self.terms.each_ref().map(|terms| &*terms.0), &mut self.rng);
+        require_width(terms[0].n_parameters, &[&within])?;
+        require_width(terms[1].n_parameters, &[&between])?;
+        let log_priors = &log_priors[..log_priors.len().min(terms[0].n_nodes).min(WORD)];
+        interruptible(py, 1, |stop| {
+            let odds = BlockOdds::new(terms, [&within, &between], log_priors, rng);
+            self.chain.sweep(&odds, rng, stop)
+        })?;
+        Ok(PyArray1::from_slice(py, &self.chain.labels))
+    }
+}
+
 /// The integrated autocorrelation time of each row.
 #[pyfunction]
 fn autocorrelation_times<'py>(
@@ -272,5 +319,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Observed>()?;
     module.add_class::<Choices>()?;
     module.add_class::<Ensemble>()?;
+    module.add_class::<Redraw>()?;
     module.add_function(wrap_pyfunction!(autocorrelation_times, module)?)
 }

@@ -10,8 +10,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::cliques::has_heavier_clique;
-use super::pairs::check;
-use super::{Choices, Observed, Part};
+use super::{Choices, Observed, Part, check};
 use crate::error::Result;
 use crate::graph::{Adjacency, Graph, Tie, WORD, n_dyads};
 use crate::numeric::{Vector, dot};

@@ -7,8 +7,8 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
+use super::check;
 use super::choices::{Choice, Choices};
-use super::pairs::check;
 use crate::error::Result;
 use crate::numeric::largest;
 use crate::terms::{FORBIDDING, Slopes};

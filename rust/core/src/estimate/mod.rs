@@ -1,8 +1,9 @@
 //! The hot loops of maximum likelihood and pseudo-likelihood, for known blocks.
 //!
 //! `Choices` evaluates the likelihoods that have a closed form, and `Ensemble` simulates for the
-//! others. Python takes the steps.
+//! others. `Redraw` moves nodes among small blocks. Python takes the steps.
 
+mod block_odds;
 mod choices;
 mod cliques;
 mod crowd;
@@ -10,13 +11,23 @@ mod ensemble;
 mod likelihood;
 mod newton;
 mod pairs;
+mod redraw;
 
+pub use block_odds::BlockOdds;
 pub use choices::Choices;
 pub use ensemble::{Draws, Ensemble, Schedule};
 pub use likelihood::{Evaluation, Point, Survey};
 pub use pairs::Response;
+pub use redraw::Redraw;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::{Error, Result};
 use crate::graph::Tie;
+
+fn check(stop: &AtomicBool) -> Result<()> {
+    if stop.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+}
 
 /// A network whose blocks are known. `labels` are below the number of nodes.
 #[derive(Clone, Copy)]

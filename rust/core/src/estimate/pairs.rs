@@ -1,13 +1,13 @@
 //! Filling a table of choices from a network, at a cost that follows its ties and two-paths.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashMap;
 
 use super::choices::{Change, Choice, Choices, Sheet};
 use super::crowd::{Class, Crowd, own_changes};
-use super::{Observed, Part};
+use super::{Observed, Part, check};
 use crate::dyadic::Composition;
 use crate::error::{Error, Result};
 use crate::graph::{Adjacency, Graph, Side, WORD, n_dyads};
@@ -22,10 +22,6 @@ pub enum Response {
     Conditional,
     /// Each dyad on its own: the likelihood of the dyad-independent part of the model.
     Independent,
-}
-
-pub(super) fn check(stop: &AtomicBool) -> Result<()> {
-    if stop.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
 }
 
 /// The pairs of one block, or those between blocks.
