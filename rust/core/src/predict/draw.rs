@@ -214,14 +214,16 @@ impl Drawer<'_> {
         let mut graphs: Vec<Graph> = pilots.iter().map(|pilot| pilot.graph.clone()).collect();
         for (count, draw) in draws.enumerate() {
             for (block, (sampler, graph)) in samplers.iter_mut().zip(&mut graphs).enumerate() {
-                // Every run starts where the pilot ended, so its first draw waits longer.
+                // The first draw from the pilot's end, or from a fresh start, waits longer.
+                let count = if sampler.is_contested() {
+                    sampler.restart(graph, rng).map(|()| 0)?
+                } else {
+                    count
+                };
                 let sweeps = spacing(&pilots[block], stretch);
                 let first = if count == 0 { 0 } else { (count + 2) * sweeps };
                 let steps =
                     if models[block].needs_chain() { first..(count + 3) * sweeps } else { 0..1 };
-                if sampler.is_contested() {
-                    sampler.restart(graph, rng)?;
-                }
                 steps.into_iter().try_for_each(|index| sampler.step(graph, index, rng))?;
             }
             match &graphs[..] {

@@ -13,15 +13,18 @@ use crate::numeric::{dot, exponentiate, largest};
 use crate::random::{Rng, categorical};
 use crate::terms::Count;
 
-/// The bounds overstate a valley, since a phase grows from one cluster and not everywhere at once.
-/// Sweeps cross a valley that is shallower than this, for each node.
-const BARRIER_PER_NODE: f64 = 1.7;
 /// The most by which a bound may fall short of its phase's log normalizer, for each node.
 const DOUBT_PER_NODE: f64 = 2.5;
 /// The work of a long path, in about nanoseconds. A phase that is dearer gets fewer stages.
 const PATH_WORK: f64 = 1e8;
 
 type Phases = SmallVec<[Component; 2]>;
+
+/// The deepest valley in the bounds that sweeps were seen to cross. The bounds overstate it, the
+/// more so in a larger block, since a phase grows from one cluster and not everywhere at once.
+fn passable_depth(size: usize) -> f64 {
+    ((size * size) as f64 / 18.0).clamp(8.0, 110.0)
+}
 
 /// Whether a valley of `depth` parts the first of `bounds` from every higher one.
 fn is_walled(mut bounds: impl Iterator<Item = f64>, depth: f64) -> bool {
@@ -32,7 +35,7 @@ fn is_walled(mut bounds: impl Iterator<Item = f64>, depth: f64) -> bool {
 /// Enough stages for a weight that errs by about a factor of e.
 fn path_into(phase: Component, size: usize) -> Path {
     let sweep_work = 100.0 * phase.ties * (1.0 + phase.ties / size as f64);
-    let stages = (6.0 * phase.ties).min(50.0 + 2.0 * size as f64).min(PATH_WORK / sweep_work);
+    let stages = (4.0 * phase.ties).min(50.0 + 2.0 * size as f64).min(PATH_WORK / sweep_work);
     Path { stages: 8 + stages as usize, sweeps: 1 }
 }
 
@@ -44,7 +47,7 @@ impl Sampler<'_> {
         if size < 3 || counts.all(|count| matches!(count, Count::Degree(_))) {
             return Phases::new();
         }
-        let (all, depth) = (&self.jumps().components, BARRIER_PER_NODE * size as f64);
+        let (all, depth) = (&self.jumps().components, passable_depth(size));
         let bound = |at: usize| all[at].bound;
         let is_phase = |&at: &usize| {
             is_walled((at..all.len()).map(bound), depth)
