@@ -14,8 +14,8 @@ use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray1, PyRe
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
+use crate::arrays::read_ties;
 use crate::runtime::{interruptible, raise};
-use crate::terms::read_ties;
 
 type Vector<'py> = PyReadonlyArray1<'py, f64>;
 type Pairs<'py> = PyReadonlyArray2<'py, u32>;

@@ -8,8 +8,8 @@ use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
+use crate::arrays::flat;
 use crate::runs;
-use crate::terms::flat;
 
 #[pyclass(frozen, module = "localergm._core")]
 pub struct DegreeChains(Run<Posterior>);

@@ -10,8 +10,9 @@ use localergm_core::simulate::autocorrelation_time;
 use numpy::{PyArray1, PyArray2, PyArray4, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
+use crate::arrays::read_ties;
 use crate::runtime::{brief, interruptible, raise};
-use crate::terms::{Terms, read_ties};
+use crate::terms::Terms;
 
 type Matrix<'py> = Bound<'py, PyArray2<f64>>;
 type Series<'py> = Bound<'py, PyArray4<f64>>;

@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 
+mod arrays;
 mod chains;
 mod degree;
 mod degree_chains;

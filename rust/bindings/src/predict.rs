@@ -11,8 +11,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::prelude::*;
 
+use crate::arrays::{flat, read_ties};
 use crate::runtime::{interruptible, raise};
-use crate::terms::{Terms, flat, read_ties};
+use crate::terms::Terms;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Scenarios>()?;

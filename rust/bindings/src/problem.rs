@@ -9,8 +9,9 @@ use localergm_core::posterior::{
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
+use crate::arrays::{flat, read_ties};
 use crate::runtime::raise;
-use crate::terms::{Terms, flat, read_ties, unknown};
+use crate::terms::{Terms, unknown};
 
 // A prior is a tuple of its name and its parameters.
 fn name(prior: &Bound<'_, PyAny>) -> PyResult<String> {

@@ -2,33 +2,18 @@
 
 use std::sync::Arc;
 
-use localergm_core::error::{Error, require};
+use localergm_core::error::Error;
+use localergm_core::graph::Graph;
 use localergm_core::graph::Side::{In, Mutual, Out};
-use localergm_core::graph::{Graph, Tie};
 use localergm_core::terms::{
     self, Count, Covariate, Ends, Levels, Motif, Shape, SizeScaling, Statistic, Term,
 };
-use numpy::{Element, PyArray1, PyReadonlyArray2, PyReadonlyArrayDyn};
+use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::arrays::{flat, read_ties};
 use crate::runtime::raise;
-
-/// The rows of an (m, 2) array, checked to be pairs of distinct nodes below `n_nodes`.
-pub fn read_ties(array: &PyReadonlyArray2<'_, u32>, n_nodes: usize) -> PyResult<Vec<Tie>> {
-    let array = array.as_array();
-    require(array.ncols() == 2, "ties need two columns").map_err(raise)?;
-    let ties: Vec<Tie> = array.rows().into_iter().map(|row| [row[0], row[1]]).collect();
-    let valid =
-        ties.iter().all(|&[tail, head]| tail != head && (tail.max(head) as usize) < n_nodes);
-    require(valid, "a tie is a loop, or names a node that the network lacks").map_err(raise)?;
-    Ok(ties)
-}
-
-/// The entries of an array, in row-major order.
-pub fn flat<T: Element + Copy>(array: &Bound<'_, PyAny>) -> PyResult<Vec<T>> {
-    Ok(array.extract::<PyReadonlyArrayDyn<'_, T>>()?.as_array().iter().copied().collect())
-}
 
 pub fn unknown(what: &str, word: &str) -> PyErr {
     raise(Error::Invalid(format!("unknown {what}: {word}")))

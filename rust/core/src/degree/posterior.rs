@@ -10,7 +10,7 @@ use super::dyads::{Dyads, Row, parts, reduce};
 use super::moments::log_normalizer;
 use super::slice::{WIDEST, slice_move};
 use crate::error::Result;
-use crate::numeric::dot;
+use crate::numeric::{dot, mean};
 use crate::random::{Rng, normal};
 
 #[derive(Clone, Copy)]
@@ -45,10 +45,6 @@ pub struct State {
     /// The slice's width for each effect, and then for each line.
     widths: Vec<f64>,
     rng: Rng,
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 impl Posterior {
