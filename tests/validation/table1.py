@@ -77,7 +77,7 @@ def costs(fits):
         median_s=seconds.median(),
         mean_s=seconds.mean(),
         most_s=seconds.max(),
-        minutes_for_1000_on_2_cores=seconds.mean() * 1000 / 2 / 60,
+        cpu_minutes=seconds.sum() / 60,
     )
 
 
