@@ -137,12 +137,19 @@ impl Sampler<'_> {
         Ok(log_weight)
     }
 
-    /// The natural coefficients of the dyad-independent model that `component` stands for.
-    fn reference(&self, component: Component) -> Vector {
-        let Block { terms, energy, .. } = self.block;
+    /// The natural coefficients of the dyad-independent model that `component` stands for, and
+    /// its log normalizer.
+    fn reference(&self, component: Component) -> (Vector, f64) {
+        let Block { terms, energy, nodes } = self.block;
         let mut natural = terms.independent_part(&energy.natural);
         natural[terms.tie_column()] += component.tilt;
-        natural
+        if nodes.len() <= WORD {
+            return (natural, component.log_normalizer);
+        }
+        // A large block's components leave its covariates out.
+        let energy = terms.energy_of(natural, nodes.len());
+        let log_normalizer = Composition::new(terms, nodes).log_normalizer(terms, &energy);
+        (energy.natural, log_normalizer)
     }
 
     /// A graph carried from `component` to the model, and the log of its weight.
@@ -152,17 +159,13 @@ impl Sampler<'_> {
         path: Path,
         rng: &mut Rng,
     ) -> (Graph, f64) {
-        let (Block { terms, energy, nodes }, reference) = (self.block, self.reference(component));
-        let (mut graph, log_normalizer) = if nodes.len() <= WORD {
-            (self.jumps().draw(component, nodes.len(), rng), component.log_normalizer)
+        let Block { terms, energy, nodes } = self.block;
+        let (reference, log_normalizer) = self.reference(component);
+        let mut graph = if nodes.len() <= WORD {
+            self.jumps().draw(component, nodes.len(), rng)
         } else {
-            // A large block's components leave its covariates out.
             let energy = &terms.energy_of(reference.clone(), nodes.len());
-            let mut sampler = Sampler::new(Block { terms, energy, nodes }, self.limits);
-            (
-                sampler.draw_independent(rng),
-                Composition::new(terms, nodes).log_normalizer(terms, energy),
-            )
+            Sampler::new(Block { terms, energy, nodes }, self.limits).draw_independent(rng)
         };
         let log_ratio = self.anneal(&mut graph, &reference, &energy.natural, path, rng);
         (graph, log_normalizer + log_ratio)
@@ -178,6 +181,7 @@ impl Sampler<'_> {
     /// exponential of minus the result is an unbiased estimate of one over the normalizer.
     pub fn log_normalizer_from(&mut self, graph: &mut Graph, path: Path, rng: &mut Rng) -> f64 {
         let (energy, best) = (self.block.energy, self.jumps().best());
-        best.log_normalizer - self.anneal(graph, &energy.natural, &self.reference(best), path, rng)
+        let (reference, log_normalizer) = self.reference(best);
+        log_normalizer - self.anneal(graph, &energy.natural, &reference, path, rng)
     }
 }

@@ -2,7 +2,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Block, Halt, Limits, Path, Sampler, sparse};
 use crate::graph::{Adjacency, BitGraph, Graph, ListGraph, Side, WORD};
-use crate::numeric::{Vector, dot, exponentiate};
+use crate::numeric::{Vector, dot, exponentiate, softplus};
 use crate::random::{Rng, categorical, normal, stream, uniform};
 use crate::terms::testing::*;
 use crate::terms::{Count, Covariate, Ends, Motif, Shape, Statistic, Terms};
@@ -258,6 +258,21 @@ fn annealing_is_unbiased_both_ways() {
     }
 }
 
+#[test]
+fn annealing_a_large_block_counts_its_covariates_both_ways() {
+    let terms = model(70, false, [Statistic::Edges, same_parity(70)]);
+    let (nodes, energy) = ((0..70).collect::<Vec<u32>>(), terms.energy(&[-4.0, 2.0], 70));
+    let exact = 35.0 * 35.0 * softplus(-4.0) + 35.0 * 34.0 * softplus(-2.0);
+    let block = Block { terms: &terms, energy: &energy, nodes: &nodes };
+    let (mut sampler, mut graph) = (Sampler::new(block, UNLIMITED), empty(70, false));
+    let (path, rng) = (Path { stages: 1000, sweeps: 1 }, &mut stream(14, 0));
+    sampler.run(&mut graph, 1, rng).unwrap();
+    let forward = sampler.log_normalizer(path, rng);
+    let backward = sampler.log_normalizer_from(&mut graph, path, rng);
+    assert!((forward - exact).abs() < 0.5, "{forward} against {exact}");
+    assert!((backward - exact).abs() < 0.5, "{backward} against {exact}");
+}
+
 /// Detailed balance of an annealed exchange: with the true ratio of normalizers divided out, a path
 /// is accepted as often one way as the other.
 #[test]
@@ -324,7 +339,7 @@ fn fresh_starts_at_a_clique_match_enumeration() {
     }
 }
 
-/// On either side of the change of phase, which the bounds alone would put beyond both.
+/// On either side of the change of phase.
 #[test]
 fn fresh_starts_of_a_large_block_weigh_its_phases_as_a_small_one_does() {
     let shares = [WORD, WORD + 1].map(|size| {
